@@ -1,0 +1,3 @@
+module gcc-toolkit
+
+go 1.26.8
