@@ -1,0 +1,79 @@
+package secret
+
+import "strings"
+
+func isLower(c byte) bool  { return c-'a' < 26 }
+func isUpper(c byte) bool  { return c-'A' < 26 }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return isLower(c | 0x20) }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
+func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
+func isDotted(c byte) bool { return isWord(c) || c == '.' }
+func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
+
+func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
+
+// isToken68 matches the characters of an HTTP credential (RFC 9110).
+func isToken68(c byte) bool { return isDotted(c) || isBase64(c) || c == '~' }
+
+// at returns s[i], or zero outside s.
+func at(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
+}
+
+// skip returns the end of the run of matching bytes that starts at s[i].
+func skip(s string, i int, match func(byte) bool) int {
+	for i < len(s) && match(s[i]) {
+		i++
+	}
+	return i
+}
+
+func all(s string, match func(byte) bool) bool { return skip(s, 0, match) == len(s) }
+
+func some(s string, match func(byte) bool) bool {
+	for i := range len(s) {
+		if match(s[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+// lookahead is how far a rule may read before it decides. The bound keeps the
+// scan linear when candidate after candidate is turned down.
+const lookahead = 256
+
+// window cuts s off at lookahead bytes past i.
+func window(s string, i int) string { return s[:min(len(s), i+lookahead)] }
+
+// fold writes word into buf in lower case, for use in a switch. A word that
+// does not fit is no keyword, and comes back empty.
+func fold(buf *[16]byte, word string) []byte {
+	if len(word) > len(buf) {
+		return nil
+	}
+	for i := range len(word) {
+		buf[i] = word[i]
+		if isUpper(word[i]) {
+			buf[i] |= 0x20
+		}
+	}
+	return buf[:len(word)]
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+}

@@ -1,0 +1,116 @@
+// Package secret finds credentials in text and hides them.
+//
+// A credential is recognised by its own shape (a vendor's token, a private
+// key) or by its place (after a name such as DB_PASSWORD, in a URL, behind a
+// flag). Length and randomness alone never count, so ids and hashes survive.
+//
+// The text is scanned by hand, word by word, and every table is static data:
+// the package does no work at start and takes time linear in its input.
+package secret
+
+import "strings"
+
+// Marker stands in for each credential that Mask removes.
+const Marker = "[REDACTED]"
+
+// maxPasses bounds rescanning. A marker can turn its neighbour into a word of
+// its own, which only the next pass can recognise.
+const maxPasses = 4
+
+// Mask replaces each credential in s with Marker and says how many there were.
+// All other bytes survive, valid UTF-8 or not. Masked text is left as it is,
+// and text without credentials costs no allocation.
+func Mask(s string) (string, int) {
+	total := 0
+	for range maxPasses {
+		sc := scanner{text: s}
+		masked, n := replace(s, sc.next)
+		if n == 0 {
+			break
+		}
+		s, total = masked, total+n
+	}
+	return s, total
+}
+
+// A span is the part text[start:end] that must be hidden. The zero span means
+// that nothing was found.
+type span struct{ start, end int }
+
+func (sp span) found() bool { return sp.end > sp.start }
+
+// replace puts Marker in place of each span that next yields, in order.
+func replace(s string, next func() span) (string, int) {
+	var out strings.Builder
+	n, done := 0, 0
+	for sp := next(); sp.found(); sp = next() {
+		out.WriteString(s[done:sp.start])
+		out.WriteString(Marker)
+		n, done = n+1, sp.end
+	}
+	if n == 0 {
+		return s, 0
+	}
+	out.WriteString(s[done:])
+	return out.String(), n
+}
+
+// A scanner walks the words of a text and offers each to the rules.
+type scanner struct {
+	text    string
+	pos     int
+	command command // the last program named on this line
+}
+
+// next returns the next credential, or the zero span at the end of the text.
+func (sc *scanner) next() span {
+	s := sc.text
+	for i := sc.pos; i < len(s); {
+		if !isWord(s[i]) {
+			if s[i] == '\n' && !continuesLine(s, i) {
+				sc.command = command{}
+			}
+			i++
+			continue
+		}
+		start := i
+		for i < len(s) && isWord(s[i]) {
+			i++
+		}
+		if sp := sc.match(start, i); sp.found() && s[sp.start:sp.end] != Marker {
+			sc.pos = sp.end
+			return sp
+		}
+	}
+	return span{}
+}
+
+// match applies the rules to the word text[start:end].
+func (sc *scanner) match(start, end int) span {
+	s := sc.text
+	if sp := vendorToken(s, start, end); sp.found() {
+		return sp
+	}
+	if sp := privateKey(s, start, end); sp.found() {
+		return sp
+	}
+	if strings.HasPrefix(s[end:], "://") {
+		return urlPassword(s, end+len("://"))
+	}
+	if sp := labelled(s, start, end); sp.found() {
+		return sp
+	}
+	if sp := assignment(s, start, end); sp.found() {
+		return sp
+	}
+	if s[start] == '-' {
+		return sc.command.flagValue(s, start, end)
+	}
+	sc.command.notice(s[start:end])
+	return span{}
+}
+
+// continuesLine reports whether a backslash escapes the line feed at s[i].
+func continuesLine(s string, i int) bool {
+	return strings.HasSuffix(strings.TrimSuffix(s[:i], "\r"), `\`)
+}

@@ -1,0 +1,161 @@
+package secret
+
+import (
+	"encoding/base64"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// generated returns n seeded random characters that match. Tokens are built at
+// run time so that the repository holds nothing a secret scanner would flag.
+func generated(n int, match func(byte) bool) string {
+	rng := rand.New(rand.NewPCG(1, uint64(n)))
+	var b []byte
+	for len(b) < n {
+		if c := byte(rng.IntN(128)); isAlnum(c) && match(c) {
+			b = append(b, c)
+		}
+	}
+	return string(b)
+}
+
+// leaks holds texts with each credential between ‹ and ›.
+func leaks() []string {
+	random := generated(32, isAlnum)
+	basic := base64.StdEncoding.EncodeToString([]byte("maintainer:example"))
+	jwt := "ey" + "J" + random + ".ey" + "J" + random + "." + random
+	begin, end := "-----BEGIN RSA PRIVATE"+" KEY-----", "-----END RSA PRIVATE"+" KEY-----"
+	phrase := strings.Repeat("abandon ", 11) + "about"
+	return []string{
+		"DB_PASSWORD=‹x›", "access_token=‹x›", `{"password": "‹x›"}`, "password=‹example-only›", "PGPASSWORD=‹postgres› psql",
+		"export DB_PASSWORD=‹a&b;c!› && make", `password="‹two words›" next`, `password: '‹two words›'`, `{\"api_key\":\"‹x›\"}`,
+		`password="‹cut off›`, `password="‹a\"b›"`, "password=‹pässwört›", "password=‹\xff\xfe› \xff", "DB_PASSWORD=‹$ecr3t›",
+		"db:\n  password: ‹swordfish›\r\n  port: 5432", "password: ‹hunter2› works", "token: ‹abc123def›", "**Password:** ‹hunter2›",
+		`apiKey := "‹x›"`, `env["CLIENT_SECRET"] = '‹x›'`, `:secret => "‹x›"`, `password: str = "‹x›"`, "<password>‹swordfish›</password>",
+		"SECRET_KEY_BASE=‹x›", "DB_PASS=‹x›", "api.key=‹x›", "STRIPE_KEY=‹" + random + "›", "//registry.example/:_authToken=‹x›",
+		"https://example.com/?token=‹abc›&page=2", "Server=db;Pwd=‹abc›;Database=app", "(use password=‹abc›).",
+		"postgres://app:‹example›@db:5432/app", "redis://:‹p@ss/w#rd›@cache/0", "https://‹" + random + "›@example.com/r.git",
+		"fatal: unable to access 'https://x-access-token:‹abc›@example.com/r.git/'", "https://a%40b.example:‹x›@example.com",
+		"Authorization: Bearer ‹x›", `-H "Authorization: token ‹abc›" url`, `{"Authorization": "Basic ‹` + basic + `›"}`,
+		"http.extraHeader=AUTHORIZATION: basic ‹" + basic + "›", "Basic ‹" + basic + "›", "sent Bearer ‹abc.def1›.", "Cookie: ‹a=1; sid=abc›\nHost: x",
+		"X-Api-Key: ‹" + random + "›", "tool --password ‹swordfish› --verbose", "tool --token=‹abc›", "mysql -u root -p‹swordfish› app",
+		"sshpass -p ‹abc› ssh -p 22 host", "docker login -u me \\\n -p '‹a b›'", "curl -u me:‹abc› https://example.com", "redis-cli -a ‹abc› ping",
+		"the password is ‹hunter2›.", "machine example.com login me password ‹hunter2›", "CREATE USER app IDENTIFIED BY '‹abc›';", "WITH PASSWORD '‹abc›'",
+		"id ‹AK" + "IA" + generated(16, isUpperOrDigit) + "›,", `line\n‹gh` + "p_" + random + "›", "‹" + jwt + "›.", "a ‹gh" + "p_" + strings.Repeat("a", 36) + "›",
+		"key:\n‹" + begin + "\n" + random + "\nAB==\n" + end + "›\nafter", `"‹` + begin + `\n` + random + `\n` + end + `›\n"`, "‹" + begin + "\n" + random + "›\nthen it broke",
+		"mnemonic: ‹" + phrase + "›", "My seed phrase is \"‹" + phrase + "›\".", "GITOPIA_MNEMONIC=‹" + phrase + "›\n", "recovery phrase:\n1. ‹" + strings.ReplaceAll(phrase, " ", "\n2. ") + "›",
+	}
+}
+
+var harmless = []string{
+	"", "token: refresh logic", "the bearer of news", "Basic authentication", "token := next()", "password: string", "password: string;",
+	"commit 3f786850e387550fdab836ed7e6dc881de23001b", "id 20260102T030405Z-1a2b3c4d", "550e8400-e29b-41d4-a716-446655440000",
+	"TestPasswordResetTokenExpiresAfterOneHour", "--- PASS: TestToken2 (0.00s)", "test_refresh_token_is_rotated_after_use_twice",
+	"internal/auth/token/refresh_token_store.go:42", "internal/auth/token:42", "https://example.com:8080/a@b?page=2", "ssh://git@example.com:22/r.git",
+	"max_tokens=4096", "token_count: 12", "next_page_token=abc", "password_file=/run/secrets/db", "PWD=/srv/app", "cache_key=3f786850e387550fdab836ed7e6dc881",
+	"DB_PASSWORD=$DB_PASSWORD", "TOKEN=$(gh auth token)", "token: ${{ secrets.GITHUB_TOKEN }}", "password=<your password>", "password=****", "password=%s",
+	`password = os.Getenv("DB_PASSWORD")`, "login(password=password)", "Password: cfg.Password,", "if token == nil {", `Print("Password: ")`, `password: ""`,
+	"Authorization: Bearer $TOKEN", "the Authorization: Bearer header", "the --password flag", "--password-stdin < file", "--token TOKEN", "mysql -p app", "mkdir -p out",
+	"sk-learn-pipeline-for-all-models", "fix(token): handle expiry", "secret: rotate it every month", "Token::Ident", "password is required", "id-token: write",
+	"The mnemonic is shown once and the user must write it down before the wallet can be used at all.", "starts with -----BEGIN PRIVATE" + " KEY----- and so on",
+	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
+}
+
+func TestMaskHidesCredentials(t *testing.T) {
+	for _, leak := range leaks() {
+		before, rest, _ := strings.Cut(leak, "‹")
+		value, after, _ := strings.Cut(rest, "›")
+		want := before + Marker + after
+		if got, n := Mask(before + value + after); got != want || n != 1 {
+			t.Errorf("Mask(%q) = %q, %d", leak, got, n)
+		}
+		if got, n := Mask(want); n != 0 {
+			t.Errorf("Mask(%q) masked again: %q", want, got)
+		}
+	}
+}
+
+func TestMaskLeavesOtherText(t *testing.T) {
+	for _, text := range harmless {
+		if got, n := Mask(text); got != text || n != 0 {
+			t.Errorf("Mask(%q) = %q, %d", text, got, n)
+		}
+	}
+	text := strings.Join(harmless, "\n")
+	if n := testing.AllocsPerRun(10, func() { Mask(text) }); n != 0 {
+		t.Errorf("harmless text cost %v allocations", n)
+	}
+}
+
+func TestEveryVendorFormat(t *testing.T) {
+	for _, f := range formats {
+		token := f.prefix + generated(max(f.min, 24), f.body)
+		if got, n := Mask("a " + token + ", b " + token + "."); got != "a "+Marker+", b "+Marker+"." || n != 2 {
+			t.Errorf("%s: got %q, %d", f.prefix, got, n)
+		}
+	}
+}
+
+func TestSensitiveKey(t *testing.T) {
+	for want, names := range map[bool]string{
+		true:  "password DB_PASSWORD --access-token apiKey api-key APIKey Authorization clientSecret token mnemonic private_key Cookie passwd",
+		false: "message key max_tokens password_file page_token public_key author --no-password PWD tokenizer",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if SensitiveKey(name) != want {
+				t.Errorf("SensitiveKey(%q) = %v", name, !want)
+			}
+		}
+	}
+}
+
+func TestRedact(t *testing.T) {
+	t.Setenv("HOME", "/srv/people/maintainer")
+	t.Setenv("USERPROFILE", "/srv/people/maintainer")
+	for text, want := range map[string]string{
+		"password=x in /home/reviewer/app/main.go":        "password=[REDACTED] in ~/app/main.go",
+		`C:\Users\reviewer\app, /srv/people/maintainer/a`: `~\app, ~/a`,
+		"Reviewer <reviewer+ci@example.com>.":             "Reviewer <[REDACTED]>.",
+		"addr:192.0.2.7:443 and [2001:db8::1]:80.":        "addr:[REDACTED]:443 and [[REDACTED]]:80.",
+	} {
+		if got := Redact(text); got != want {
+			t.Errorf("Redact(%q) = %q, want %q", text, got, want)
+		}
+	}
+	const kept = "127.0.0.1:80 ::1 v1.2.3.4 1.2.3.4.5 12:30:45 face::cafe git@example.com:a/b mod@v1.2.3 logo@2x.png app/home/page.go https://example.com/home/a"
+	if got := Redact(kept); got != kept {
+		t.Errorf("Redact changed harmless text to %q", got)
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for _, seed := range append(leaks(), harmless...) {
+		f.Add(strings.NewReplacer("‹", "", "›", "").Replace(seed))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		masked, n := Mask(text)
+		if (n == 0) != (masked == text) {
+			t.Fatalf("count %d for %q", n, masked)
+		}
+		if again, n := Mask(masked); n != 0 {
+			t.Fatalf("%q masked again to %q", masked, again)
+		}
+		rest := text
+		for kept := range strings.SplitSeq(masked, Marker) {
+			var ok bool
+			if _, rest, ok = strings.Cut(rest, kept); !ok {
+				t.Fatalf("%q holds bytes that the input lacks", masked)
+			}
+		}
+		Redact(text)
+	})
+}
+
+func BenchmarkMask(b *testing.B) {
+	text := strings.Repeat("Moved the retry budget into internal/queue/worker.go, because the token refresh raced with shutdown. Next: add a test.\n", 100)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		Mask(text)
+	}
+}
