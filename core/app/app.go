@@ -1,0 +1,158 @@
+// Package app makes a command-line program of operations.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/text"
+)
+
+// Program is one binary.
+type Program struct {
+	Name     string // as typed, such as "git gcc"
+	Summary  string
+	Server   string // its name to MCP clients
+	Toolsets []op.Toolset
+}
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+// version is set when a release is built.
+var version string
+
+// Version returns the release, or what the toolchain knows of the source.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}
+
+// usageError is a command line that cannot be understood.
+type usageError struct {
+	command string
+	cause   error
+}
+
+func (e usageError) Error() string { return e.cause.Error() }
+
+// errReported ends a run whose failure has been shown.
+var errReported = errors.New("reported")
+
+// Main runs the program on the process's arguments and returns its exit code.
+func (p *Program) Main() int {
+	err := p.run(context.Background(), os.Args[1:])
+	if err == nil {
+		return exitOK
+	}
+	if errors.Is(err, errReported) {
+		return exitFailed
+	}
+	usage, _ := errors.AsType[usageError](err)
+	fmt.Fprintf(os.Stderr, "error: %s\nhint: see '%s -h'\n", text.Visible(err.Error()), strings.TrimSpace(p.Name+" "+usage.command))
+	return exitUsage
+}
+
+// Commands returns the operations that have a command.
+func (p *Program) Commands() []*op.Op {
+	var ops []*op.Op
+	for _, set := range p.Toolsets {
+		ops = append(ops, set.Ops...)
+	}
+	ops = slices.DeleteFunc(ops, func(o *op.Op) bool { return o.Command == "" })
+	return append(ops, p.mcpCommand())
+}
+
+func (p *Program) run(ctx context.Context, args []string) error {
+	if len(args) > 1 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "-h")
+	}
+	root := &cli.App{
+		Name:           p.Name,
+		HelpName:       p.Name,
+		Usage:          p.Summary,
+		UsageText:      p.Name + " COMMAND [FLAGS]",
+		Version:        Version(),
+		Action:         p.noSuchCommand(""),
+		ExitErrHandler: func(*cli.Context, error) {}, // Main picks the exit code
+		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return err },
+	}
+	ops := p.Commands()
+	chosen := choose(ops, args)
+	if chosen == nil {
+		for _, o := range ops {
+			root.Commands = p.addCommand(root.Commands, "", strings.Fields(o.Command), &cli.Command{Usage: o.Summary})
+		}
+		return root.RunContext(ctx, append([]string{p.Name}, args...))
+	}
+
+	// Only the command that runs is given its flags.
+	words := strings.Fields(chosen.Command)
+	inv := newInvocation(p, chosen)
+	rest, err := inv.normalize(args[len(words):])
+	if err != nil {
+		return usageError{chosen.Command, err}
+	}
+	root.Commands = p.addCommand(nil, "", words, inv.command())
+	return root.RunContext(ctx, slices.Concat([]string{p.Name}, words, rest))
+}
+
+// choose returns the operation with the longest command that args start with.
+func choose(ops []*op.Op, args []string) (chosen *op.Op) {
+	for _, o := range ops {
+		words := strings.Fields(o.Command)
+		if len(words) <= len(args) && slices.Equal(words, args[:len(words)]) && (chosen == nil || len(o.Command) > len(chosen.Command)) {
+			chosen = o
+		}
+	}
+	return chosen
+}
+
+// addCommand puts leaf into a tree of commands, at the path of words.
+func (p *Program) addCommand(tree []*cli.Command, parent string, words []string, leaf *cli.Command) []*cli.Command {
+	path := strings.TrimSpace(parent + " " + words[0])
+	if len(words) == 1 {
+		leaf.Name, leaf.HelpName, leaf.HideHelpCommand = words[0], p.Name+" "+path, true
+		return append(tree, leaf)
+	}
+	i := slices.IndexFunc(tree, func(c *cli.Command) bool { return c.Name == words[0] })
+	if i < 0 {
+		i = len(tree)
+		tree = append(tree, &cli.Command{Name: words[0], HelpName: p.Name + " " + path, HideHelpCommand: true, Action: p.noSuchCommand(path)})
+	}
+	group := tree[i]
+	group.Subcommands = p.addCommand(group.Subcommands, path, words[1:], leaf)
+	var names []string
+	for _, sub := range group.Subcommands {
+		names = append(names, sub.Name)
+	}
+	group.Usage = "Commands: " + strings.Join(names, ", ")
+	return tree
+}
+
+func (p *Program) noSuchCommand(group string) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.Args().Present() {
+			return usageError{group, fmt.Errorf("%q is not a command of %s", c.Args().First(), strings.TrimSpace(p.Name+" "+group))}
+		}
+		show := cli.ShowSubcommandHelp
+		if group == "" {
+			show = cli.ShowAppHelp
+		}
+		return errors.Join(show(c), usageError{group, errors.New("a command is needed")})
+	}
+}

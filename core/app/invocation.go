@@ -1,0 +1,143 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/op"
+)
+
+// options are the flags that every command takes.
+type options struct {
+	JSON bool `json:"json" help:"print the result as JSON"`
+}
+
+// invocation is one run of one command.
+type invocation struct {
+	program *Program
+	op      *op.Op
+	input   any
+	options options
+	slots   []*slot
+	help    bool
+	invalid error // from the environment
+}
+
+func newInvocation(p *Program, o *op.Op) *invocation {
+	inv := &invocation{program: p, op: o, input: o.NewInput()}
+	common := op.ParamsOf(reflect.TypeFor[options]())
+	inv.slots = slices.Concat(slotsOf(o.Params(), inv.input), slotsOf(common, &inv.options))
+	inv.invalid = cmp.Or(common.SetDefaults(&inv.options), o.Params().SetDefaults(inv.input))
+	return inv
+}
+
+func (inv *invocation) command() *cli.Command {
+	command := &cli.Command{
+		Usage: inv.op.Summary,
+		Action: func(c *cli.Context) error {
+			if err := inv.bind(c.Args().Slice()); err != nil {
+				return usageError{inv.op.Command, err}
+			}
+			return inv.execute(c.Context)
+		},
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return usageError{inv.op.Command, err} },
+	}
+	for _, s := range inv.slots {
+		if !s.Positional {
+			command.Flags = append(command.Flags, s.flag(inv.help))
+		}
+	}
+	if inv.help {
+		command.UsageText, command.Description = inv.synopsis(), inv.description()
+	}
+	return command
+}
+
+func (inv *invocation) synopsis() string {
+	words := []string{inv.program.Name, inv.op.Command}
+	for _, s := range inv.slots {
+		word := s.label()
+		if s.Rest {
+			word += "..."
+		}
+		switch {
+		case s.Positional && s.param.Required:
+			words = append(words, word)
+		case s.Positional:
+			words = append(words, "["+word+"]")
+		case s.param.Required && s.param.Spellings[0] == s.Spelling:
+			words = append(words, word+" VALUE")
+		}
+	}
+	return strings.Join(append(words, "[FLAGS]"), " ")
+}
+
+func (inv *invocation) description() string {
+	var arguments, examples string
+	for _, s := range inv.slots {
+		if s.Positional && s.usage() != "" {
+			arguments += fmt.Sprintf("%s: %s\n", s.Word, s.usage())
+		}
+	}
+	for _, example := range inv.op.Examples {
+		examples += fmt.Sprintf("$ %s %s\n", inv.program.Name, example)
+	}
+	parts := slices.DeleteFunc([]string{inv.op.Doc + "\n", arguments, examples}, func(s string) bool { return len(s) < 2 })
+	return strings.TrimSpace(strings.Join(parts, "\n"))
+}
+
+// bind sets the positional parameters, and checks that none required is missing.
+func (inv *invocation) bind(args []string) error {
+	for _, s := range inv.slots {
+		if !s.Positional || len(args) == 0 {
+			continue
+		}
+		taken := args[:1]
+		if s.Rest {
+			taken = args
+		}
+		args = args[len(taken):]
+		if !s.param.IsList() {
+			taken = []string{strings.Join(taken, " ")}
+		}
+		for _, value := range taken {
+			if err := s.Set(value); err != nil {
+				return fmt.Errorf("%s %w", s.label(), err)
+			}
+		}
+	}
+	if len(args) > 0 {
+		return fmt.Errorf("unexpected argument %q", args[0])
+	}
+	for _, s := range inv.slots {
+		if s.param.Required && !slices.ContainsFunc(inv.slots, func(other *slot) bool { return other.param == s.param && other.given }) {
+			return fmt.Errorf("%s is required", s.label())
+		}
+	}
+	return nil
+}
+
+func (inv *invocation) execute(ctx context.Context) error {
+	var scope op.Scope
+	defer scope.Close()
+	bar := newProgressBar(os.Stderr)
+	result, err := guard.Directory(op.Run)(ctx, &op.Call{
+		Op:       inv.op,
+		Input:    inv.input,
+		Invalid:  cmp.Or(inv.invalid, inv.op.Params().Validate(inv.input)),
+		Terminal: &op.Terminal{In: os.Stdin, Out: os.Stdout},
+		Progress: bar.update,
+		Session:  &scope,
+		Process:  &scope,
+	})
+	bar.clear()
+	return inv.report(result, err)
+}

@@ -1,0 +1,76 @@
+package op
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+)
+
+// Call is one invocation of an operation.
+type Call struct {
+	Op    *Op
+	Input any // pointer to the operation's input
+	// Invalid is why the arguments were refused, if they were. Such a call still
+	// passes through the guards, so that it is limited and recorded.
+	Invalid error
+
+	// Dir is the folder to work in: absolute, with symlinks resolved.
+	Dir string
+	// Allowed returns an error for a path that the call must not reach.
+	Allowed func(path string) error
+	// Frozen forbids even the upkeep that reads normally do.
+	Frozen bool
+	// Meta is added to the result over MCP.
+	Meta Meta
+
+	// Terminal is nil over MCP. With it, the caller is the user's shell.
+	Terminal *Terminal
+	// Progress reports long work. A total of zero is unknown.
+	Progress func(done, total int64)
+
+	// Session lasts as long as one MCP connection or one command; Process is
+	// shared by all sessions.
+	Session, Process *Scope
+}
+
+// Terminal is the standard streams of a command, for operations whose data is
+// too large to pass as a value.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
+}
+
+// Effect is the operation's effect, or the milder one that this input asks for.
+func (c *Call) Effect() Effect {
+	if in, ok := c.Input.(interface{ Effect() Effect }); ok && c.Invalid == nil {
+		return min(in.Effect(), c.Op.Effect)
+	}
+	return c.Op.Effect
+}
+
+// Where is embedded in the input of every operation that works in a folder.
+type Where struct {
+	Directory string `json:"directory" cli:"--directory -d" usage:"work in this folder"`
+}
+
+// Folder returns the folder as the caller gave it.
+func (w Where) Folder() string { return w.Directory }
+
+// Handler answers a call. Guards wrap one handler in another.
+type Handler func(context.Context, *Call) (Result, error)
+
+// Run is the innermost handler. A panic fails the call, not the process.
+func Run(ctx context.Context, c *Call) (result Result, err error) {
+	if c.Invalid != nil {
+		return nil, c.Invalid
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("panic", "operation", c.Op.Name(), "cause", cause, "stack", string(debug.Stack()))
+			result, err = nil, fmt.Errorf("%s failed unexpectedly: %v", c.Op.Name(), cause)
+		}
+	}()
+	return c.Op.run(ctx, c)
+}

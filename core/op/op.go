@@ -1,0 +1,117 @@
+// Package op defines an operation: a name, a typed input, a typed output, an
+// effect and one function. Flags, help, MCP schemas and validation all derive
+// from that one declaration.
+//
+// The input is a struct whose tags describe each parameter:
+//
+//	json      its name over MCP; "-" keeps it to the command line
+//	cli       its spellings on the command line (see [Spelling]); by default
+//	          the JSON name as a flag; "-" keeps it to MCP
+//	help      one short phrase, for people and models
+//	usage     the phrase for people, where models need none or another
+//	default   its value when absent
+//	env       variables that override the default, first set one wins
+//	enum      the allowed values, separated by commas
+//	required  "true" if it must be given and not be blank
+//	min, max  bounds on a number, or on the length of a text or list
+//	type      JSON types for the schema, where the Go type says too little
+//
+// The output is a struct that embeds [Done]. An operation never prints or exits.
+package op
+
+import (
+	"context"
+	"reflect"
+	"sync"
+)
+
+// Effect is the furthest reach of an operation's changes.
+type Effect int
+
+// The effects, from the mildest.
+const (
+	Read Effect = iota
+	LocalWrite
+	RemoteWrite
+)
+
+// Spec is what an operation declares about itself.
+type Spec struct {
+	Command  string   // words on the command line, such as "scaffold skill"; empty for none
+	Tool     string   // name over MCP; empty for none
+	Summary  string   // one line, for command lists and for models
+	Doc      string   // more, for help and man pages
+	Examples []string // arguments after the program's name
+
+	Effect      Effect
+	Destructive bool // it can remove what the user had
+	OpenWorld   bool // it talks to other machines
+
+	// Lenient reports unknown MCP arguments in the result instead of refusing
+	// the call.
+	Lenient bool
+	// Paged sends its text through the user's pager.
+	Paged bool
+}
+
+// Op is an operation, with its types erased.
+type Op struct {
+	Spec
+	// Params describes the input. It is derived on first use, so that a run pays
+	// only for the operation that it calls.
+	Params func() Params
+
+	newInput func() any
+	run      func(context.Context, *Call) (Result, error)
+}
+
+// New declares an operation.
+func New[In any, Out Result](spec Spec, run func(context.Context, *Call, *In) (Out, error)) *Op {
+	return &Op{
+		Spec:     spec,
+		Params:   sync.OnceValue(func() Params { return ParamsOf(reflect.TypeFor[In]()) }),
+		newInput: func() any { return new(In) },
+		run: func(ctx context.Context, c *Call) (Result, error) {
+			out, err := run(ctx, c, c.Input.(*In))
+			if err != nil {
+				return nil, err
+			}
+			return out, nil
+		},
+	}
+}
+
+// Name returns the tool's name, or else the command's.
+func (o *Op) Name() string {
+	if o.Tool != "" {
+		return o.Tool
+	}
+	return o.Command
+}
+
+// NewInput returns a pointer to an empty input.
+func (o *Op) NewInput() any { return o.newInput() }
+
+// Toolset is a group of operations that is served, or not, as a whole.
+type Toolset struct {
+	Name         string
+	Instructions string // teaches a model when to use the tools
+	Ops          []*Op
+	Prompts      []Prompt
+	Resources    []Resource
+}
+
+// Prompt is a task that a person can hand to a model.
+type Prompt struct {
+	Name, Summary string
+	// Op supplies the text, and its parameters are the prompt's arguments.
+	Op *Op
+}
+
+// Resource is a document that an MCP client can attach.
+type Resource struct {
+	// URI may hold {variables}, which become the operation's arguments.
+	URI           string
+	Name, Summary string
+	Op            *Op
+}

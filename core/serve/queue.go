@@ -1,0 +1,171 @@
+package serve
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"gcc-toolkit/core/op"
+)
+
+const (
+	// maxPending calls are held before the client is made to wait.
+	maxPending = 1024
+	// patience is how long a call may run on after the client has hung up.
+	patience = 30 * time.Second
+)
+
+// order is how a call may overlap with those sent before it.
+type order int
+
+const (
+	unordered order = iota // pings, lists, and reads that may wait long on a network
+	reading                // after earlier writes
+	writing                // after earlier reads and writes
+)
+
+type pending struct {
+	request           *jsonrpc.Request
+	order             order
+	started, canceled bool
+}
+
+// queue hands messages to the SDK, which would run them all at once, in an
+// order that keeps "add" ahead of "commit".
+type queue struct {
+	tools map[string]*op.Op
+
+	mu      sync.Mutex
+	changed sync.Cond
+	calls   []*pending        // unanswered, in the order sent
+	ready   []jsonrpc.Message // for the SDK to take
+	hungUp  *time.Timer       // set at the end of input
+	closed  bool
+}
+
+func newQueue(tools map[string]*op.Op) *queue {
+	q := &queue{tools: tools}
+	q.changed.L = &q.mu
+	return q
+}
+
+// update changes the queue, then starts the calls whose turn has come.
+func (q *queue) update(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change()
+	earlier := unordered
+	for _, call := range q.calls {
+		blocked := call.order == reading && earlier == writing || call.order == writing && earlier != unordered
+		if !call.started && !blocked {
+			call.started = true
+			q.ready = append(q.ready, call.request)
+		}
+		earlier = max(earlier, call.order)
+	}
+	q.changed.Broadcast()
+}
+
+func (q *queue) add(msg jsonrpc.Message) (err error) {
+	request, _ := msg.(*jsonrpc.Request)
+	// A subscription is answered only when the session ends.
+	if request == nil || !request.IsCall() || request.Method == "subscriptions/listen" {
+		q.update(func() {
+			q.ready = append(q.ready, msg)
+			if request != nil && request.Method == "notifications/cancelled" {
+				q.cancel(request.Params)
+			}
+		})
+		return nil
+	}
+	call := &pending{request: request, order: q.orderOf(request)}
+	q.update(func() {
+		for len(q.calls) >= maxPending && !q.closed {
+			q.changed.Wait()
+		}
+		if q.find(request.ID) >= 0 {
+			err = errors.New("its id belongs to a call that is still running")
+			return
+		}
+		q.calls = append(q.calls, call)
+	})
+	return err
+}
+
+func (q *queue) orderOf(request *jsonrpc.Request) order {
+	if request.Method == "prompts/get" || request.Method == "resources/read" {
+		return reading
+	}
+	var params struct{ Name string }
+	if request.Method != "tools/call" || json.Unmarshal(request.Params, &params) != nil {
+		return unordered
+	}
+	switch o := q.tools[params.Name]; {
+	case o == nil, o.Effect == op.Read && o.OpenWorld:
+		return unordered
+	case o.Effect == op.Read:
+		return reading
+	}
+	return writing
+}
+
+// cancel drops a call that has not started, and silences one that has.
+func (q *queue) cancel(params json.RawMessage) {
+	var target struct{ RequestID any }
+	if json.Unmarshal(params, &target) != nil {
+		return
+	}
+	id, err := jsonrpc.MakeID(target.RequestID)
+	if i := q.find(id); err == nil && i >= 0 {
+		q.calls[i].canceled = true
+		if !q.calls[i].started {
+			q.calls = slices.Delete(q.calls, i, i+1)
+		}
+	}
+}
+
+func (q *queue) find(id jsonrpc.ID) int {
+	return slices.IndexFunc(q.calls, func(call *pending) bool { return call.request.ID == id })
+}
+
+func (q *queue) canceled(id jsonrpc.ID) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := q.find(id)
+	return i >= 0 && q.calls[i].canceled
+}
+
+func (q *queue) answered(id jsonrpc.ID) {
+	q.update(func() {
+		if i := q.find(id); i >= 0 {
+			q.calls = slices.Delete(q.calls, i, i+1)
+		}
+		if q.hungUp != nil {
+			q.hungUp.Reset(patience)
+		}
+	})
+}
+
+func (q *queue) end() { q.update(func() { q.hungUp = time.AfterFunc(patience, q.close) }) }
+
+func (q *queue) close() { q.update(func() { q.closed = true }) }
+
+// next waits for a message. It gives io.EOF only when nothing is left to answer.
+func (q *queue) next() (jsonrpc.Message, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.ready) == 0 || q.closed {
+		if q.closed || q.hungUp != nil && len(q.calls) == 0 {
+			return nil, io.EOF
+		}
+		q.changed.Wait()
+	}
+	msg := q.ready[0]
+	q.ready = slices.Delete(q.ready, 0, 1)
+	return msg, nil
+}
