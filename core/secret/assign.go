@@ -9,6 +9,8 @@ const (
 	noSyntax syntax = iota
 	tight           // NAME=value: a shell, a query string, a flag
 	loose           // name = value, name: value: settings, code or prose
+	adjacent        // setenv("NAME", "value"), or a value on the next line
+	element         // <name>value</name>
 )
 
 // assignment finds the value given to the name s[start:end], if the name is a
@@ -23,25 +25,26 @@ func assignment(s string, start, end int) span {
 	if kind == vagueKey && at(s, start-1) == '.' { // api.key, db.pass
 		kind = classify(s[max(0, start-16):end])
 	}
-	switch kind {
-	case plainKey:
+	switch {
+	case kind == plainKey:
 		return span{}
-	case headerKey:
+	case kind == headerKey:
 		return authorization(s, i)
-	case vagueKey:
+	case kind == vagueKey, form == adjacent:
 		return argument(s, i, func(v string) bool { return isRandom(v) && !isDigest(name, v) })
 	}
 	if open, _ := quoteAt(s, i); open != "" {
 		return argument(s, i, func(v string) bool { return isLiteralSecret(kind, name, v) })
 	}
 	return argument(s, i, func(v string) bool {
-		if isKeyword(v) || isPath(v) || isExpression(v) {
+		rest := s[i+len(v):]
+		switch {
+		case isPath(v), form == element && !strings.HasPrefix(rest[skip(window(rest, 0), 0, isSpace):], "</"):
 			return false
+		case form == tight:
+			return isTightSecret(kind, name, v, at(rest, 0))
 		}
-		if form == tight {
-			return isTightSecret(kind, v, at(s, i+len(v)))
-		}
-		return isLooseSecret(kind, name, v, s[i+len(v):])
+		return isLooseSecret(kind, name, v, rest)
 	})
 }
 
@@ -52,11 +55,16 @@ func operator(s string, start, end int) (int, syntax) {
 	for i < end+3 && (isQuote(at(s, i)) || oneOf(at(s, i), `\]*`)) { // "name", env["name"], **name**
 		i++
 	}
-	i = skip(s, i, isBlank)
+	inQuotes := i > end
+	i = afterType(s, skip(s, i, isBlank))
 	switch c, next := at(s, i), at(s, i+1); {
 	case c == '>' && i == end && at(s, start-1) == '<':
-		return i + 1, loose
-	case c == '=' && next == '>', c == ':' && next == '=':
+		return skip(s, i+1, isSpace), element
+	case inQuotes && c == ',':
+		return skip(s, i+1, isBlank), adjacent
+	case inQuotes && strings.HasPrefix(s[i:], "value="):
+		return i + len("value="), adjacent
+	case c == '=' && next == '>', next == '=' && oneOf(c, ":?+"), c == '<' && next == '-' && isBlank(at(s, i+2)):
 		i += 2
 	case c != '=' && c != ':', next == c:
 		return 0, noSyntax
@@ -77,19 +85,26 @@ func operator(s string, start, end int) (int, syntax) {
 	default:
 		i++
 	}
-	return afterType(s, skip(s, i, isBlank)), loose
+	i = skip(s, i, isBlank)
+	if end := afterType(s, i); end > i {
+		i = end + len("= ")
+	}
+	if oneOf(at(s, i), "\r\n|") { // the value may be on the next line
+		return skip(s, i+1, isSpace), adjacent
+	}
+	return i, loose
 }
 
-// afterType skips the type in `password: str = "value"`.
+// afterType skips the type in `password: str = "x"` or `password string = "x"`.
 func afterType(s string, i int) int {
 	end := skip(window(s, i), i, isWord)
 	if strings.HasPrefix(s[end:], " = ") && isKeyword(s[i:end]) {
-		return end + len(" = ")
+		return end + len(" ")
 	}
 	return i
 }
 
-// isDigest matches a hash under a name as general as "key" or "signature".
+// isDigest matches a hash under a name as general as "key" or "sig".
 func isDigest(name, v string) bool {
 	_, rest := lastWord(name)
 	return rest == "" && all(v, func(c byte) bool { return isHex(c) || c == '-' })
@@ -97,7 +112,7 @@ func isDigest(name, v string) bool {
 
 func isLiteralSecret(kind keyKind, name, v string) bool {
 	switch {
-	case isPath(v), isKeyword(v):
+	case isPath(v), isKeyword(v), kind == tokenKey && v[0] == '#': // a colour
 		return false
 	case kind == passwordKey:
 		return !namesItself(name, v)
@@ -112,13 +127,21 @@ func namesItself(name, v string) bool {
 		return false
 	}
 	_, qualifier := lastWord(v)
-	return qualifier != "" && !some(v, isLower) || some(name, isLower) && isUpper(name[0]) && classify(v) == classify(name)
+	return qualifier != "" && (v == name || !some(v, isLower)) || some(name, isLower) && isUpper(name[0]) && classify(v) == classify(name)
 }
 
-// isTightSecret turns down only a variable passed by name, as in
-// login(password=password), and a count, as in pass=2.
-func isTightSecret(kind keyKind, v string, next byte) bool {
-	if oneOf(next, ",)") && all(v, isWord) && !some(v, isDigit) && classify(v) != plainKey {
+// isTightSecret takes any value of an environment variable but a switch. Under
+// other names it turns down code, as in login(password=password), and counts.
+func isTightSecret(kind keyKind, name, v string, next byte) bool {
+	if !some(name, isLower) {
+		return !isConstant(v)
+	}
+	isName := all(v, isDotted) && !some(v, isDigit) && !strings.Contains(v, "-")
+	isArgument, isField := oneOf(next, ",)"), strings.Contains(v, ".")
+	switch {
+	case isKeyword(v), !isName && !all(v, isDotted) && isExpression(v):
+		return false
+	case isName && (isArgument && isField || (isArgument || isField) && classify(v) != plainKey):
 		return false
 	}
 	return kind != tokenKey || len(v) > 5 || !all(v, isDigit)
@@ -126,6 +149,9 @@ func isTightSecret(kind keyKind, v string, next byte) bool {
 
 // isLooseSecret judges the unquoted v in "name: v" or "name = v", before rest.
 func isLooseSecret(kind keyKind, name, v, rest string) bool {
+	if isKeyword(v) || isExpression(v) || len(v) <= len("0xffffffff") && strings.HasPrefix(strings.TrimPrefix(v, "-"), "0x") {
+		return false
+	}
 	if isRandom(v) {
 		return true
 	}
@@ -133,11 +159,11 @@ func isLooseSecret(kind keyKind, name, v, rest string) bool {
 		return false // a field set from a variable
 	}
 	if isMixed(v) {
-		return kind > tokenKey || all(v, isWord)
+		return kind > tokenKey || all(v, isWord) || len(v) >= 20
 	}
 	// A plain word counts only when it stands alone, as in a settings file.
 	next := at(rest, skip(rest, 0, isBlank))
 	alone := next == 0 || oneOf(next, "\r\n#<")
-	isVariable := classify(v) != plainKey && some(name, isLower)
+	isVariable := some(name, isLower) && (classify(v) > vagueKey && !strings.EqualFold(v, "secret") || hasPrefixFold(v, "password_"))
 	return kind > tokenKey && alone && len(v) >= 4 && !isVariable
 }

@@ -8,11 +8,20 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
-func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
 func isDotted(c byte) bool { return isWord(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isSpace(c byte) bool  { return c <= ' ' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
+
+// isWord matches letters, digits, '_' and '-'. It is asked about every byte, so
+// it reads a bit set instead of branching.
+func isWord(c byte) bool { return wordBits[c>>6]>>(c&63)&1 != 0 }
+
+var wordBits = [4]uint64{
+	1<<'-' | (1<<10-1)<<'0',
+	(1<<26-1)<<('A'-64) | 1<<('_'-64) | (1<<26-1)<<('a'-64),
+}
 
 func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
 

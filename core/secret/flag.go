@@ -48,7 +48,7 @@ func (c *command) flagValue(s string, start, end int) span {
 		return span{}
 	}
 	return argument(s, next, func(v string) bool {
-		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && !isFlagProse(v))
+		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && isAlnum(v[0]) && !isFlagProse(v))
 	})
 }
 
@@ -74,7 +74,8 @@ func isFlagProse(v string) bool {
 	var buf [16]byte
 	switch string(fold(&buf, v)) {
 	case "flag", "flags", "option", "options", "argument", "parameter", "switch", "value", "and", "the", "for", "with", "when", "was", "now", "can",
-		"from", "instead", "are", "has", "not", "does", "will", "must", "should", "that", "which", "takes", "support", "use", "read":
+		"from", "instead", "are", "has", "not", "does", "will", "must", "should", "that", "which", "takes", "support", "use", "read",
+		"command", "may", "respectively", "switches":
 		return true
 	}
 	return len(v) == 2 && all(v, isLower)

@@ -38,11 +38,11 @@ func classify(name string) keyKind {
 		return tokenKind(before)
 	case "key":
 		return keyKindAfter(before)
-	case "apikey", "secretkey", "accesskey", "privatekey", "privkey", "apitoken", "authtoken", "accesstoken", "psk":
+	case "apikey", "secretkey", "privatekey", "privkey", "apitoken", "authtoken", "accesstoken", "psk":
 		return secretKey
 	case "mnemonic", "credentials", "credential":
 		return tokenKey
-	case "auth", "pat", "sig", "signature", "sessionid", "jwt", "bearer", "creds":
+	case "accesskey", "auth", "pat", "sig", "sessionid", "jwt", "bearer", "creds":
 		return vagueKey
 	case "sshpass", "requirepass", "storepass", "keypass":
 		return passwordKey
@@ -133,7 +133,7 @@ func tokenKind(before string) keyKind {
 func keyKindAfter(before string) keyKind {
 	var buf [16]byte
 	switch string(fold(&buf, before)) {
-	case "api", "secret", "access", "private", "priv", "signing", "encryption", "master", "account", "auth", "license", "subscription":
+	case "api", "secret", "access", "private", "priv", "signing", "encryption", "master", "auth", "license", "subscription":
 		return secretKey
 	case "public", "pub", "cache", "primary", "foreign", "sort", "partition", "idempotency", "host", "object", "row":
 		return plainKey

@@ -11,7 +11,12 @@ func labelled(s string, start, end int) span {
 	}
 	next := skip(s, end, isBlank)
 	var buf [16]byte
-	switch string(fold(&buf, word)) {
+	var label []byte
+	switch word[0] | 0x20 { // spares most words the folding
+	case 'a', 'b', 'c', 'i', 'p', 's', 't':
+		label = fold(&buf, word)
+	}
+	switch string(label) {
 	case "bearer":
 		return credential(s, next, func(v string) bool { return isMixed(v) && !isKeyword(v) })
 	case "basic":
@@ -30,13 +35,11 @@ func labelled(s string, start, end int) span {
 	if isMnemonicLabel(s[:end]) {
 		return mnemonic(s, end)
 	}
-	if some(word, isUnderscore) && at(s, end) == ' ' && classify(word) > tokenKey {
+	if len(word) >= len("api_key") && at(s, end) == ' ' && strings.Contains(word, "_") && classify(word) > tokenKey {
 		return stated(s, end, isRandom, false) // aws configure set NAME VALUE
 	}
 	return span{}
 }
-
-func isUnderscore(c byte) bool { return c == '_' }
 
 // stated finds the value in "NAME VALUE" or "NAME is VALUE", where the name
 // ends at s[i]. A literal counts whatever it holds after "is", and in SQL.

@@ -88,6 +88,11 @@ func (sc *scanner) next() span {
 // match applies the rules to the word text[start:end].
 func (sc *scanner) match(start, end int) span {
 	s := sc.text
+	// Most words are short, and followed by a space and another word.
+	if end-start < shortestToken && s[start] != '-' && at(s, end) == ' ' && isLower(at(s, end+1)) && !strings.HasPrefix(s[end:], " string = ") {
+		sc.command.notice(s[start:end])
+		return labelled(s, start, end)
+	}
 	if sp := vendorToken(s, start, end); sp.found() {
 		return sp
 	}

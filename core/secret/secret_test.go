@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -31,8 +32,11 @@ func leaks() []string {
 		"DB_PASSWORD=‹x›", "access_token=‹x›", `{"password": "‹x›"}`, "password=‹example-only›", "PGPASSWORD=‹postgres› psql",
 		"export DB_PASSWORD=‹a&b;c!› && make", `password="‹two words›" next`, `password: '‹two words›'`, `{\"api_key\":\"‹x›\"}`,
 		`password="‹cut off›`, `password="‹a\"b›"`, "password=‹pässwört›", "password=‹\xff\xfe› \xff", "DB_PASSWORD=‹$ecr3t›",
+		"DB_PASSWORD=‹correct.horse›", "password=‹correct.horse›", "DB_PASSWORD=‹!@#$%^›", "DB_PASSWORD=‹hidden›", "password: ‹secret›",
 		"db:\n  password: ‹swordfish›\r\n  port: 5432", "password: ‹hunter2› works", "token: ‹abc123def›", "**Password:** ‹hunter2›",
 		`apiKey := "‹x›"`, `env["CLIENT_SECRET"] = '‹x›'`, `:secret => "‹x›"`, `password: str = "‹x›"`, "<password>‹swordfish›</password>",
+		`var apiToken string = "‹x›"`, `setenv("API_TOKEN", "‹` + random + `›")`, `<add key="ApiKey" value="‹` + random + `›"/>`, "token: |\n  ‹" + random + "›",
+		"/‹bot123456789:A" + "A" + random + "›/getMe", "‹abc8" + "Q~" + random + "›",
 		"SECRET_KEY_BASE=‹x›", "DB_PASS=‹x›", "api.key=‹x›", "STRIPE_KEY=‹" + random + "›", "//registry.example/:_authToken=‹x›",
 		"https://example.com/?token=‹abc›&page=2", "Server=db;Pwd=‹abc›;Database=app", "(use password=‹abc›).",
 		"postgres://app:‹example›@db:5432/app", "redis://:‹p@ss/w#rd›@cache/0", "https://‹" + random + "›@example.com/r.git",
@@ -59,6 +63,7 @@ var harmless = []string{
 	"Authorization: Bearer $TOKEN", "the Authorization: Bearer header", "the --password flag", "--password-stdin < file", "--token TOKEN", "mysql -p app", "mkdir -p out",
 	"sk-learn-pipeline-for-all-models", "fix(token): handle expiry", "secret: rotate it every month", "Token::Ident", "password is required", "id-token: write",
 	"The mnemonic is shown once and the user must write it down before the wallet can be used at all.", "starts with -----BEGIN PRIVATE" + " KEY----- and so on",
+	`<a accesskey="n">`, "secret = tls13.NewSecret(suite.hash, nil)", "SET_TOKEN = 0x0080", "connect(password=cfg.pw)", "USE_TOKEN=true",
 	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
 }
 
@@ -157,5 +162,23 @@ func BenchmarkMask(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Mask(text)
+	}
+}
+
+// BenchmarkRepetition repeats what each rule starts on and then turns down. The
+// rate should not fall as the text grows.
+func BenchmarkRepetition(b *testing.B) {
+	for _, unit := range []string{
+		"token=$", "key:", `token="`, "a://b:/", "-sk-", "eyJ-", "phrase ", "phrase abc ", "-----BEGIN PRIVATE" + " KEY----- ", "password ", "curl -u ", "Cookie: a", "1.", "a:", "a@", "pwd=a;", "[1",
+	} {
+		for _, n := range []int{1 << 12, 1 << 16} {
+			text := strings.Repeat(unit, n)
+			b.Run(fmt.Sprintf("%.10s/%d", unit, n), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Redact(text)
+				}
+			})
+		}
 	}
 }

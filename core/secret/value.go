@@ -92,7 +92,7 @@ func anything(string) bool { return true }
 // isPlaceholder matches what stands for a credential without being one:
 // variables, templates, format verbs, stars and earlier masks.
 func isPlaceholder(v string) bool {
-	if !some(v, func(c byte) bool { return isAlnum(c) || c >= 0x80 }) || v == "…" {
+	if strings.Trim(v, "*.-_…•●") == "" || len(v) < 4 && all(v, isPunctuation) {
 		return true
 	}
 	last := v[len(v)-1]
@@ -108,27 +108,40 @@ func isPlaceholder(v string) bool {
 		return last == ']'
 	case '%':
 		return last == '%' || at(v, 1) == '(' || isLetter(at(v, skip(v, 1, isVerbFlag))) && !isAlnum(at(v, skip(v, 1, isVerbFlag)+1))
+	case '&':
+		return strings.HasPrefix(v, "&lt;") || strings.HasPrefix(v, "&#x3C;")
 	case '#':
 		return at(v, 1) == '{'
 	}
 	return len(v) > 2 && strings.Trim(v, "xX") == "" || hasPrefixFold(v, "your_") || hasPrefixFold(v, "your-") || strings.EqualFold(v, "redacted")
 }
 
-func isVerbFlag(c byte) bool { return oneOf(c, "#+-.") }
+func isPunctuation(c byte) bool { return c < 0x80 && !isAlnum(c) }
+func isVerbFlag(c byte) bool    { return oneOf(c, "#+-.") }
+
+// isConstant matches the values that switch something on or off.
+func isConstant(v string) bool {
+	var buf [16]byte
+	switch string(fold(&buf, v)) {
+	case "true", "false", "yes", "no", "on", "off", "nil", "null", "none", "undefined":
+		return true
+	}
+	return false
+}
 
 // isKeyword matches the types, constants and states that follow a credential's
 // name in code and in reports.
 func isKeyword(v string) bool {
 	var buf [16]byte
 	switch string(fold(&buf, strings.TrimRight(v, "?[]"))) {
-	case "true", "false", "yes", "no", "on", "off", "nil", "null", "none", "undefined", "empty", "unset", "set",
+	case "empty", "unset", "set",
 		"string", "str", "&str", "bytes", "byte", "[]byte", "text", "int", "number", "bool", "boolean", "any", "object", "varchar", "secretstr",
 		"uint8", "uint32", "uint64", "int32", "int64", "u8", "u32", "u64", "i32", "i64", "uint8array", "utf8", "base64", "sha256", "oauth2",
-		"required", "optional", "missing", "invalid", "incorrect", "wrong", "expired", "hidden", "masked", "changed", "rotated", "unchanged",
+		"required", "optional", "missing", "invalid", "incorrect", "wrong", "expired", "hidden", "masked", "changed", "rotated", "unchanged", "added", "removed",
 		"ok", "todo", "n/a", "read", "write", "include", "omit", "same-origin", "inherit", "await", "new":
 		return true
 	}
-	return false
+	return isConstant(v)
 }
 
 // isExpression matches code that yields a value: a call, an index, a field.
@@ -138,11 +151,12 @@ func isExpression(v string) bool {
 	if end == 0 || isDigit(v[0]) || isRandom(v[:end]) {
 		return false
 	}
+	dotted := strings.Contains(v[:end], ".")
 	if end == len(v) {
-		return strings.Contains(v, "::") || strings.Contains(v, ".") && !some(v, isDigit) && !strings.Contains(v, "-")
+		return strings.Contains(v, "::") || dotted && !strings.Contains(v, "-") && (!some(v, isDigit) || classify(v) != plainKey)
 	}
 	closed := oneOf(v[len(v)-1], ")]}>([{")
-	return oneOf(v[end], "([{<") && (closed || !some(v, isDigit)) || v[end-1] == '-' && v[end] == '>'
+	return oneOf(v[end], "([{<") && (closed || dotted || !some(v, isDigit)) || v[end-1] == '-' && v[end] == '>'
 }
 
 // isPath matches a file name or URL, which says where a credential is kept.
@@ -152,7 +166,7 @@ func isPath(v string) bool {
 			return true
 		}
 	}
-	return false
+	return strings.HasSuffix(v, ".pem")
 }
 
 // isMixed matches a word that is neither prose nor a number: it has letters,
