@@ -18,6 +18,7 @@ import (
 // options are the flags that every command takes.
 type options struct {
 	JSON bool `json:"json" help:"print the result as JSON"`
+	guard.Settings
 }
 
 // invocation is one run of one command.
@@ -28,14 +29,15 @@ type invocation struct {
 	options options
 	slots   []*slot
 	help    bool
-	invalid error // from the environment
+	// The errors in the environment: in the settings, and in the input.
+	misset, invalid error
 }
 
 func newInvocation(p *Program, o *op.Op) *invocation {
 	inv := &invocation{program: p, op: o, input: o.NewInput()}
 	common := op.ParamsOf(reflect.TypeFor[options]())
 	inv.slots = slices.Concat(slotsOf(o.Params(), inv.input), slotsOf(common, &inv.options))
-	inv.invalid = cmp.Or(common.SetDefaults(&inv.options), o.Params().SetDefaults(inv.input))
+	inv.misset, inv.invalid = common.SetDefaults(&inv.options), o.Params().SetDefaults(inv.input)
 	return inv
 }
 
@@ -126,10 +128,15 @@ func (inv *invocation) bind(args []string) error {
 }
 
 func (inv *invocation) execute(ctx context.Context) error {
+	policy, err := guard.NewPolicy(inv.options.Settings, inv.program.Toolsets)
+	if err = cmp.Or(inv.misset, err); err != nil {
+		return usageError{inv.op.Command, err}
+	}
 	var scope op.Scope
 	defer scope.Close()
+	*op.Kept[guard.Policy](&scope) = policy // for the mcp command
 	bar := newProgressBar(os.Stderr)
-	result, err := guard.Directory(op.Run)(ctx, &op.Call{
+	result, err := policy.Guard(op.Run)(ctx, &op.Call{
 		Op:       inv.op,
 		Input:    inv.input,
 		Invalid:  cmp.Or(inv.invalid, inv.op.Params().Validate(inv.input)),

@@ -27,11 +27,12 @@ func (p *Program) mcpCommand() *op.Op {
 		}
 		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
+		policy := op.Kept[guard.Policy](c.Process).ForStdio()
 		server := &serve.Server{
 			Name:     p.Server,
 			Version:  Version(),
-			Toolsets: p.Toolsets,
-			Handle:   guard.Directory(op.Run),
+			Toolsets: policy.Offered(),
+			Handle:   policy.Guard(op.Run),
 			Process:  c.Process,
 		}
 		return op.Streamed{}, server.Stdio(ctx, c.Terminal.In, c.Terminal.Out)

@@ -1,57 +1,112 @@
 // Package guard wraps operations in the checks that hold for the command line
-// and for MCP alike.
+// and for MCP alike. Each check follows from what an operation declares, so a
+// new operation is guarded without a line of its own.
 package guard
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
+	"fmt"
 	"strings"
 
 	"gcc-toolkit/core/op"
 )
 
-// Directory resolves the folder that a call works in.
-func Directory(next op.Handler) op.Handler {
+// Settings are the guards' flags and variables, which every command takes.
+type Settings struct {
+	TrustLevel   string   `json:"trust_level" env:"GCC_MCP_TRUST_LEVEL" default:"remotewrite" help:"the most that is allowed: readonly, localwrite or remotewrite"`
+	DryRun       bool     `json:"dry_run" env:"GCC_MCP_DRY_RUN" help:"say what a write would do, and change nothing"`
+	Toolsets     []string `json:"toolsets" cli:"--toolsets," env:"GCC_MCP_TOOLSETS" help:"the groups of tools to allow, or all"`
+	PathMap      string   `json:"path_map" cli:"-" env:"GCC_MCP_PATH_MAP"`
+	AllowedRoots string   `json:"allowed_roots" cli:"-" env:"GCC_MCP_ALLOWED_ROOTS"`
+}
+
+// Policy is what the settings allow.
+type Policy struct {
+	Trust  Trust
+	DryRun bool
+	Paths  Paths
+	Limits *Limits // nil for none
+
+	toolsets selection
+}
+
+// NewPolicy returns the policy for a command of the program with these
+// toolsets. It refuses a setting that it does not understand, as ignoring one
+// would allow more than was meant.
+func NewPolicy(s Settings, toolsets []op.Toolset) (Policy, error) {
+	trust, trustErr := parseTrust(s.TrustLevel)
+	paths, pathsErr := parsePaths(s.PathMap, s.AllowedRoots)
+	selected, toolsetsErr := selectToolsets(toolsets, s.Toolsets)
+	return Policy{Trust: trust, DryRun: s.DryRun, Paths: paths, toolsets: selected}, cmp.Or(trustErr, pathsErr, toolsetsErr)
+}
+
+// Guard returns a handler that passes on only the calls that p allows.
+func (p Policy) Guard(next op.Handler) op.Handler {
 	return func(ctx context.Context, c *op.Call) (op.Result, error) {
-		c.Allowed = func(string) error { return nil }
-		if in, ok := c.Input.(interface{ Folder() string }); ok && c.Invalid == nil {
-			if err := resolve(c, in.Folder()); err != nil {
-				return nil, err
-			}
+		c.Allowed, c.DryRun = p.Paths.Allowed, p.DryRun
+		c.Frozen = p.DryRun || p.Trust == Trust(op.Read)
+		if err := p.admit(c); err != nil {
+			return nil, err
+		}
+		if p.DryRun && c.Effect() != op.Read && !c.Op.Rehearses {
+			return rehearse(c)
 		}
 		return next(ctx, c)
 	}
 }
 
-type directoryDetails struct {
-	Requested   string   `json:"directory_requested"`
-	Resolved    *string  `json:"directory_resolved"`
-	Given       string   `json:"requested_directory"`
-	Candidates  []string `json:"candidate_paths"`
-	Suggestions []string `json:"existing_suggestions"`
-	Reason      string   `json:"failure_reason"`
-}
-
-func resolve(c *op.Call, given string) error {
-	path := strings.TrimSpace(given)
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return err
-		}
-		path = home + rest
-	}
-	requested, err := filepath.Abs(path)
-	if err != nil {
+func (p Policy) admit(c *op.Call) error {
+	if err := p.toolsets.check(c.Op); err != nil {
 		return err
 	}
-	resolved, err := filepath.EvalSymlinks(requested)
-	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
-		return op.Errorf(op.InvalidDirectory, "%s is not a folder", requested).
-			Hintf("give the path of a folder that exists").
-			With(directoryDetails{requested, nil, given, []string{requested}, []string{}, "not_found"})
+	effect := c.Effect()
+	if c.Invalid != nil {
+		effect = c.Op.Mildest() // so that the caller hears of the real fault
 	}
-	c.Dir, c.Meta.Requested, c.Meta.Resolved = resolved, requested, resolved
+	if err := p.Trust.check(c.Op, effect); err != nil {
+		return err
+	}
+	if c.Invalid != nil || c.DryRun {
+		effect = op.Read
+	}
+	if err := cmp.Or(p.Limits.take(effect), c.Invalid); err != nil {
+		return err
+	}
+	if in, ok := c.Input.(interface{ Folder() string }); ok {
+		return p.Paths.resolve(c, in.Folder())
+	}
 	return nil
+}
+
+// Trust is the furthest effect that a call may have.
+type Trust op.Effect
+
+func (t Trust) String() string { return [...]string{"readonly", "localwrite", "remotewrite"}[t] }
+
+func parseTrust(level string) (Trust, error) {
+	switch strings.ToLower(strings.TrimSpace(level)) {
+	case "readonly", "read_only", "read-only", "ro":
+		return Trust(op.Read), nil
+	case "localwrite", "local_write", "local-write", "lw":
+		return Trust(op.LocalWrite), nil
+	case "remotewrite", "remote_write", "remote-write", "chainwrite", "chain_write", "chain-write", "cw":
+		return Trust(op.RemoteWrite), nil
+	}
+	return 0, fmt.Errorf("the trust level must be readonly, localwrite or remotewrite, not %.40q", level)
+}
+
+func (t Trust) allows(effect op.Effect) bool { return Trust(effect) <= t }
+
+func (t Trust) check(o *op.Op, effect op.Effect) error {
+	if t.allows(effect) {
+		return nil
+	}
+	type details struct {
+		Level    string `json:"trust_level"`
+		Required string `json:"required_trust_level"`
+	}
+	return op.Errorf(op.PermissionDenied, "this call of %s needs the trust level %s, and the level is %s", o.Name(), Trust(effect), t).
+		Hintf("whoever runs the program can raise --trust-level or GCC_MCP_TRUST_LEVEL").
+		With(details{t.String(), Trust(effect).String()})
 }

@@ -18,10 +18,14 @@ type Call struct {
 
 	// Dir is the folder to work in: absolute, with symlinks resolved.
 	Dir string
-	// Allowed returns an error for a path that the call must not reach.
+	// Allowed returns an error for a path that the call must not reach. It
+	// resolves symlinks, and the path need not exist. Dir has passed it.
 	Allowed func(path string) error
-	// Frozen forbids even the upkeep that reads normally do.
+	// Frozen forbids even the upkeep that reads normally do. It is set under
+	// the readonly trust level and under a dry run.
 	Frozen bool
+	// DryRun tells an operation that [Spec.Rehearses] to change nothing.
+	DryRun bool
 	// Meta is added to the result over MCP.
 	Meta Meta
 
@@ -42,9 +46,12 @@ type Terminal struct {
 	Out io.Writer
 }
 
+// lowering is an input that can ask for less than its operation's effect.
+type lowering interface{ Effect() Effect }
+
 // Effect is the operation's effect, or the milder one that this input asks for.
 func (c *Call) Effect() Effect {
-	if in, ok := c.Input.(interface{ Effect() Effect }); ok && c.Invalid == nil {
+	if in, ok := c.Input.(lowering); ok && c.Invalid == nil {
 		return min(in.Effect(), c.Op.Effect)
 	}
 	return c.Op.Effect

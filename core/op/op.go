@@ -46,6 +46,9 @@ type Spec struct {
 	Effect      Effect
 	Destructive bool // it can remove what the user had
 	OpenWorld   bool // it talks to other machines
+	// Rehearses runs it under a dry run too: it reads [Call.DryRun], changes
+	// nothing, and says what it would do. Other writes are not run at all.
+	Rehearses bool
 
 	// Lenient reports unknown MCP arguments in the result instead of refusing
 	// the call.
@@ -92,6 +95,14 @@ func (o *Op) Name() string {
 // NewInput returns a pointer to an empty input.
 func (o *Op) NewInput() any { return o.newInput() }
 
+// Mildest returns the mildest effect that a call can have.
+func (o *Op) Mildest() Effect {
+	if _, ok := o.newInput().(lowering); ok {
+		return Read
+	}
+	return o.Effect
+}
+
 // Toolset is a group of operations that is served, or not, as a whole.
 type Toolset struct {
 	Name         string
@@ -99,6 +110,15 @@ type Toolset struct {
 	Ops          []*Op
 	Prompts      []Prompt
 	Resources    []Resource
+
+	// OnRequest serves it only when --toolsets names it. Its commands are
+	// always on the command line.
+	OnRequest bool
+	// Privileged marks tools that run programs or sign with the operator's
+	// credentials. Over HTTP they are served only when --toolsets names them,
+	// and only with authentication. Toolsets may share a name, so that the rest
+	// of a group is served meanwhile.
+	Privileged bool
 }
 
 // Prompt is a task that a person can hand to a model.
