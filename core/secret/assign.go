@@ -9,7 +9,7 @@ const (
 	noSyntax syntax = iota
 	tight           // NAME=value: a shell, a query string, a flag
 	loose           // name = value, name: value: settings, code or prose
-	adjacent        // setenv("NAME", "value"), or a value on the next line
+	adjacent        // merely side by side: setenv("NAME", "value"), a comparison, the next line
 	element         // <name>value</name>
 )
 
@@ -22,14 +22,18 @@ func assignment(s string, start, end int) span {
 	}
 	name := s[start:end]
 	kind := classify(name)
-	if kind == vagueKey && at(s, start-1) == '.' { // api.key, db.pass
+	if (kind == vagueKey || kind == shortKey) && at(s, start-1) == '.' { // api.key, db.pass
 		kind = classify(s[max(0, start-16):end])
 	}
 	switch {
-	case kind == plainKey:
+	case kind == plainKey && (mentionsCredential(name) || isJWKSecret(s, start, name)):
+		return argument(s, i, isRandom)
+	case kind == plainKey, name == "PASS" && strings.HasPrefix(s[end:], ": "): // a test's verdict
 		return span{}
 	case kind == headerKey:
 		return authorization(s, i)
+	case kind == shortKey, kind == passwordKey && form == adjacent:
+		return argument(s, i, isSpokenPassword)
 	case kind == vagueKey, form == adjacent:
 		return argument(s, i, func(v string) bool { return isRandom(v) && !isDigest(name, v) })
 	}
@@ -66,6 +70,13 @@ func operator(s string, start, end int) (int, syntax) {
 		return i + len("value="), adjacent
 	case c == '=' && next == '>', next == '=' && oneOf(c, ":?+"), c == '<' && next == '-' && isBlank(at(s, i+2)):
 		i += 2
+	case (c == '=' || c == '!') && next == '=':
+		if i = skip(s, skip(s, i+1, isEquals), isBlank); isQuote(at(s, i)) {
+			return i, adjacent
+		}
+		return 0, noSyntax
+	case strings.HasPrefix(s[i:], "："):
+		i += len("：")
 	case c != '=' && c != ':', next == c:
 		return 0, noSyntax
 	case c == '=' && i == end && !isBlank(next):
@@ -77,11 +88,8 @@ func operator(s string, start, end int) (int, syntax) {
 		i++
 	case strings.HasPrefix(s[i:], ":** "):
 		i += 3
-	case c == ':' && oneOf(at(s, start-1), "/:"): // a path and line, a scope, an ARN
-		if !strings.HasPrefix(s[start:], "_") {
-			return 0, noSyntax
-		}
-		i++
+	case c == ':' && oneOf(at(s, start-1), "/:"): // may be a path and line, a scope, an ARN
+		return skip(s, i+1, isBlank), adjacent
 	default:
 		i++
 	}
@@ -91,6 +99,9 @@ func operator(s string, start, end int) (int, syntax) {
 	}
 	if oneOf(at(s, i), "\r\n|") { // the value may be on the next line
 		return skip(s, i+1, isSpace), adjacent
+	}
+	if oneOf(at(s, i), "bru@(") && isQuote(at(s, i+1)) { // a literal's prefix
+		i++
 	}
 	return i, loose
 }
@@ -102,6 +113,15 @@ func afterType(s string, i int) int {
 		return end + len(" ")
 	}
 	return i
+}
+
+// isJWKSecret matches the private parts of a JSON Web Key.
+func isJWKSecret(s string, start int, name string) bool {
+	switch name {
+	case "d", "p", "q", "dp", "dq", "qi", "k":
+		return at(s, start-1) == '"' && strings.Contains(s[max(0, start-4*lookahead):start], `"kty"`)
+	}
+	return false
 }
 
 // isDigest matches a hash under a name as general as "key" or "sig".
@@ -159,11 +179,11 @@ func isLooseSecret(kind keyKind, name, v, rest string) bool {
 		return false // a field set from a variable
 	}
 	if isMixed(v) {
-		return kind > tokenKey || all(v, isWord) || len(v) >= 20
+		return kind > tokenKey || all(v, isWord) || len(v) >= 20 || isLetter(v[0]) && isSpokenPassword(v)
 	}
 	// A plain word counts only when it stands alone, as in a settings file.
 	next := at(rest, skip(rest, 0, isBlank))
-	alone := next == 0 || oneOf(next, "\r\n#<")
-	isVariable := some(name, isLower) && (classify(v) > vagueKey && !strings.EqualFold(v, "secret") || hasPrefixFold(v, "password_"))
+	alone := next == 0 || oneOf(next, "\r\n#<") || isQuote(at(rest, 0))
+	isVariable := some(name, isLower) && (classify(v) >= tokenKey && !strings.EqualFold(v, "secret") || hasPrefixFold(v, "password_"))
 	return kind > tokenKey && alone && len(v) >= 4 && !isVariable
 }

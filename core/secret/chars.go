@@ -12,6 +12,7 @@ func isDotted(c byte) bool { return isWord(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isSpace(c byte) bool  { return c <= ' ' }
+func isEquals(c byte) bool { return c == '=' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 
 // isWord matches letters, digits, '_' and '-'. It is asked about every byte, so
@@ -55,7 +56,14 @@ func some(s string, match func(byte) bool) bool {
 	return false
 }
 
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func oneOf(c byte, set string) bool {
+	for i := range len(set) { // faster than IndexByte for a handful of bytes
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // lookahead is how far a rule may read before it decides. The bound keeps the
 // scan linear when candidate after candidate is turned down.
@@ -83,6 +91,8 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
+// hasSuffixFold takes a suffix that starts with a small letter.
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	start := len(s) - len(suffix)
+	return at(s, start)|0x20 == suffix[0] && strings.EqualFold(s[start:], suffix)
 }

@@ -7,6 +7,7 @@ type command struct {
 	flag     string // takes the password
 	attached bool   // only as -pVALUE
 	userPair bool   // as user:password
+	hasLogin bool   // its login subcommand takes -p
 }
 
 // notice remembers word if it names such a program.
@@ -14,7 +15,7 @@ func (c *command) notice(word string) {
 	switch word {
 	case "mysql", "mysqldump", "mysqladmin", "mariadb":
 		*c = command{flag: "-p", attached: true}
-	case "sshpass", "login", "mongo", "mongosh", "mongodump":
+	case "sshpass", "mongo", "mongosh", "mongodump":
 		*c = command{flag: "-p"}
 	case "redis-cli":
 		*c = command{flag: "-a"}
@@ -22,7 +23,13 @@ func (c *command) notice(word string) {
 		*c = command{flag: "-P"}
 	case "curl":
 		*c = command{flag: "-u", userPair: true}
-	case "ssh", "scp", "docker", "mkdir":
+	case "docker", "podman", "helm", "az", "oc", "cf":
+		*c = command{hasLogin: true}
+	case "login":
+		if c.hasLogin {
+			*c = command{flag: "-p"}
+		}
+	case "ssh", "scp", "mkdir":
 		*c = command{}
 	}
 }
@@ -39,16 +46,19 @@ func (c *command) flagValue(s string, start, end int) span {
 		} else if c.attached {
 			return span{}
 		}
-		return argument(s, next, func(v string) bool { return v[0] != '-' })
+		return argument(s, next, func(v string) bool { return v[0] != '-' && !isFlagProse(v) })
 	case next == end || isWord(at(s, start-1)):
 		return span{}
 	}
 	kind := classify(flag)
-	if kind <= vagueKey {
+	switch kind {
+	case plainKey:
 		return span{}
+	case vagueKey, shortKey:
+		return argument(s, next, func(v string) bool { return isRandom(v) && !isDigest(flag, v) })
 	}
 	return argument(s, next, func(v string) bool {
-		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && isAlnum(v[0]) && !isFlagProse(v))
+		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && strings.HasPrefix(flag, "--") && isAlnum(v[0]) && !isFlagProse(v))
 	})
 }
 

@@ -41,6 +41,19 @@ func userinfoEnd(s string, i int) int {
 	return end
 }
 
+// dsnPassword finds the password in a MySQL data source name whose user ends
+// at s[end], as in user:password@tcp(host)/db.
+func dsnPassword(s string, end int) span {
+	if at(s, end) != ':' {
+		return span{}
+	}
+	rest := s[end+1 : skip(window(s, end), end, func(c byte) bool { return c > ' ' && c != '(' })]
+	if password, ok := strings.CutSuffix(rest, "@tcp"); ok && !isPlaceholder(password) {
+		return span{end + 1, end + 1 + len(password)}
+	}
+	return span{}
+}
+
 func isPort(s string) bool {
 	return len(s) < 32 && (all(s, isDigit) || oneOf(s[0], "${%") && isPlaceholder(s) || strings.EqualFold(s, "port"))
 }

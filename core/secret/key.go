@@ -8,6 +8,7 @@ type keyKind int
 const (
 	plainKey    keyKind = iota
 	vagueKey            // "key", "auth": only a random value counts
+	shortKey            // "pw", "PASS": only a value that looks like a password counts
 	tokenKey            // a bare "token", which parsers and models have too
 	secretKey           // "client_secret", "api_key", "access_token"
 	passwordKey         // chosen by a person, so the value may be any word
@@ -19,7 +20,7 @@ const (
 // "--access-token" do, "password_file" and "max_tokens" do not.
 func SensitiveKey(name string) bool {
 	word, _ := lastWord(name)
-	return classify(name) > vagueKey || strings.EqualFold(word, "cookie")
+	return classify(name) >= tokenKey || strings.EqualFold(word, "cookie")
 }
 
 func classify(name string) keyKind {
@@ -44,7 +45,7 @@ func classify(name string) keyKind {
 		return tokenKey
 	case "accesskey", "auth", "pat", "sig", "sessionid", "jwt", "bearer", "creds":
 		return vagueKey
-	case "sshpass", "requirepass", "storepass", "keypass":
+	case "sshpass", "requirepass", "storepass", "keypass", "pswd", "userpwd":
 		return passwordKey
 	}
 	switch {
@@ -55,8 +56,29 @@ func classify(name string) keyKind {
 		return passwordKey
 	case hasSuffixFold(word, "secret") && !isVerb(before):
 		return secretKey
+	case len(word) > 4 && hasSuffixFold(word, "pass") && !hasSuffixFold(word, "bypass"):
+		return vagueKey
 	}
 	return plainKey
+}
+
+// mentionsCredential reports whether a name such as SECRET_FOR_CI has a
+// credential's word before its end, and does not end in one that is public.
+func mentionsCredential(name string) bool {
+	var buf [16]byte
+	word, rest := lastWord(name)
+	switch string(fold(&buf, word)) {
+	case "id", "ids", "hash", "digest", "sha", "name", "type", "url", "uri", "path", "file", "address", "contract", "mint", "arn", "version":
+		return false
+	}
+	for rest != "" {
+		word, rest = lastWord(rest)
+		switch string(fold(&buf, word)) {
+		case "password", "passwd", "secret", "token", "apikey":
+			return true
+		}
+	}
+	return false
 }
 
 // lastWord splits the last word off a name in any casing, without its digits.
@@ -109,11 +131,11 @@ func shortPasswordKind(word, before string) keyKind {
 		"admin", "root", "user", "auth", "login", "proxy", "key", "store", "default", "docker", "registry":
 		return passwordKey
 	case "":
-		if word == "pwd" || word == "Pwd" || word == "pass" {
+		if word == "pwd" || word == "Pwd" {
 			return tokenKey
 		}
 	}
-	return vagueKey
+	return shortKey
 }
 
 // tokenKind tells access tokens from those of lexers, paging and currencies.

@@ -9,7 +9,6 @@ func labelled(s string, start, end int) span {
 	if len(word) < len("basic") {
 		return span{}
 	}
-	next := skip(s, end, isBlank)
 	var buf [16]byte
 	var label []byte
 	switch word[0] | 0x20 { // spares most words the folding
@@ -18,17 +17,15 @@ func labelled(s string, start, end int) span {
 	}
 	switch string(label) {
 	case "bearer":
-		return credential(s, next, func(v string) bool { return isMixed(v) && !isKeyword(v) })
+		return credential(s, skip(s, end, isBlank), func(v string) bool { return isMixed(v) && !isKeyword(v) })
 	case "basic":
-		return credential(s, next, isBasicPair)
+		return credential(s, skip(s, end, isBlank), isBasicPair)
 	case "cookie", "set-cookie":
 		return cookies(s, end)
 	case "identified": // SQL
-		if hasPrefixFold(s[next:], "by '") {
-			return argument(s, next+len("by "), anything)
-		}
+		return identifiedBy(s, skip(s, end, isBlank), word == "IDENTIFIED")
 	case "password", "passphrase", "passwd":
-		return stated(s, end, isSpokenPassword, word == "PASSWORD")
+		return stated(s, afterOwner(s, end), isSpokenPassword, word == "PASSWORD")
 	case "token", "secret", "api-key", "apikey":
 		return stated(s, end, isRandom, false)
 	}
@@ -39,6 +36,38 @@ func labelled(s string, start, end int) span {
 		return stated(s, end, isRandom, false) // aws configure set NAME VALUE
 	}
 	return span{}
+}
+
+// identifiedBy finds the password in SQL's "[WITH plugin] BY value" at s[i].
+func identifiedBy(s string, i int, capitals bool) span {
+	if hasPrefixFold(s[i:], "with ") {
+		i = skip(s, skip(s, i+len("with "), isWord), isBlank)
+	}
+	if !hasPrefixFold(s[i:], "by ") {
+		return span{}
+	}
+	i += len("by ")
+	return argument(s, i, func(v string) bool {
+		isLiteral := s[i] == '\''
+		endsStatement := isLiteral && at(s, i+len(v)+len("''")) == ';'
+		return endsStatement || capitals && (isLiteral || isMixed(v))
+	})
+}
+
+// afterOwner skips the " for NAME" in "password for NAME is VALUE" and
+// "password for NAME: VALUE".
+func afterOwner(s string, i int) int {
+	if !strings.HasPrefix(s[i:], " for ") {
+		return i
+	}
+	end := skip(s, i+len(" for "), func(c byte) bool { return isDotted(c) || c == '@' })
+	switch {
+	case at(s, end) == ':':
+		return end + 1
+	case strings.HasPrefix(s[end:], " is "):
+		return end
+	}
+	return i
 }
 
 // stated finds the value in "NAME VALUE" or "NAME is VALUE", where the name
@@ -61,8 +90,12 @@ func stated(s string, i int, accept func(string) bool, sql bool) span {
 // isSpokenPassword is stricter than isMixed: in prose, "password" is often
 // followed by the name of an algorithm, a file or a function.
 func isSpokenPassword(v string) bool {
-	return len(v) >= 6 && isMixed(v) && isAlnum(v[0]) && !isKeyword(v) && !isExpression(v) && some(v, isLower) &&
+	return len(v) >= 6 && isMixed(v) && isAlnum(v[0]) && !hasPrefixFold(v, "test") && !isKeyword(v) && !isExpression(v) && some(v, isLower) && !isShortHash(v) &&
 		!strings.ContainsAny(v, "./:(=") && (isRandom(v) || !strings.ContainsAny(v, "_"))
+}
+
+func isShortHash(v string) bool {
+	return len(v) >= 7 && len(v) <= 12 && all(v, isHex) && !some(v, isUpper)
 }
 
 func isMnemonicLabel(text string) bool {

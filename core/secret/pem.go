@@ -31,7 +31,7 @@ func privateKey(s string, start, end int) span {
 
 // encodedEnd returns the end of the lines of base64 that open data, or zero.
 func encodedEnd(data string) int {
-	const shortestLine, longestGap = 20, 16
+	const shortestLine, longestGap = 20, 32
 	end, limit := 0, longestGap
 	if strings.Contains(window(data, 0), ": ") { // headers come first
 		limit = lookahead / 2

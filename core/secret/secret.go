@@ -67,7 +67,7 @@ func (sc *scanner) next() span {
 	s := sc.text
 	for i := sc.pos; i < len(s); {
 		if !isWord(s[i]) {
-			if s[i] == '\n' && !continuesLine(s, i) {
+			if s[i] == '\n' && sc.command != (command{}) && !continuesLine(s, i) {
 				sc.command = command{}
 			}
 			i++
@@ -88,8 +88,7 @@ func (sc *scanner) next() span {
 // match applies the rules to the word text[start:end].
 func (sc *scanner) match(start, end int) span {
 	s := sc.text
-	// Most words are short, and followed by a space and another word.
-	if end-start < shortestToken && s[start] != '-' && at(s, end) == ' ' && isLower(at(s, end+1)) && !strings.HasPrefix(s[end:], " string = ") {
+	if end-start < shortestToken && s[start] != '-' && leadsNowhere(s, end) {
 		sc.command.notice(s[start:end])
 		return labelled(s, start, end)
 	}
@@ -102,6 +101,9 @@ func (sc *scanner) match(start, end int) span {
 	if strings.HasPrefix(s[end:], "://") {
 		return urlPassword(s, end+len("://"))
 	}
+	if sp := dsnPassword(s, end); sp.found() {
+		return sp
+	}
 	if sp := labelled(s, start, end); sp.found() {
 		return sp
 	}
@@ -113,6 +115,20 @@ func (sc *scanner) match(start, end int) span {
 	}
 	sc.command.notice(s[start:end])
 	return span{}
+}
+
+// leadsNowhere reports whether what follows a word, at s[i], rules out a URL, an
+// assignment and a dotted token. That spares most words most of the rules.
+func leadsNowhere(s string, i int) bool {
+	switch at(s, i) {
+	case '\n', ',', '(', ')', '/', ';':
+		return true
+	case '.':
+		return !isWord(at(s, i+1))
+	case ' ':
+		return isWord(at(s, i+1)) && (s[i+1] != 's' || !strings.HasPrefix(s[i:], " string = "))
+	}
+	return false
 }
 
 // continuesLine reports whether a backslash escapes the line feed at s[i].

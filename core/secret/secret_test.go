@@ -37,6 +37,9 @@ func leaks() []string {
 		`apiKey := "‹x›"`, `env["CLIENT_SECRET"] = '‹x›'`, `:secret => "‹x›"`, `password: str = "‹x›"`, "<password>‹swordfish›</password>",
 		`var apiToken string = "‹x›"`, `setenv("API_TOKEN", "‹` + random + `›")`, `<add key="ApiKey" value="‹` + random + `›"/>`, "token: |\n  ‹" + random + "›",
 		"/‹bot123456789:A" + "A" + random + "›/getMe", "‹abc8" + "Q~" + random + "›",
+		"id:me/pw:‹hunter2›", "SECRET_FOR_CI=‹" + random + "›", `if password == "‹hunter2›" {`, `secret = b"‹x›"`, "the password for admin is ‹hunter2›",
+		`{"kty": "oct", "k": "‹` + random + `›"}`, "alter user app identified with plugin by '‹abc›';",
+		"app:‹example›@tcp(db:3306)/app", "password：‹hunter2›", "password = “‹two words›”", "-H 'X-Auth-Token: ‹abcdef›' url",
 		"SECRET_KEY_BASE=‹x›", "DB_PASS=‹x›", "api.key=‹x›", "STRIPE_KEY=‹" + random + "›", "//registry.example/:_authToken=‹x›",
 		"https://example.com/?token=‹abc›&page=2", "Server=db;Pwd=‹abc›;Database=app", "(use password=‹abc›).",
 		"postgres://app:‹example›@db:5432/app", "redis://:‹p@ss/w#rd›@cache/0", "https://‹" + random + "›@example.com/r.git",
@@ -64,6 +67,8 @@ var harmless = []string{
 	"sk-learn-pipeline-for-all-models", "fix(token): handle expiry", "secret: rotate it every month", "Token::Ident", "password is required", "id-token: write",
 	"The mnemonic is shown once and the user must write it down before the wallet can be used at all.", "starts with -----BEGIN PRIVATE" + " KEY----- and so on",
 	`<a accesskey="n">`, "secret = tls13.NewSecret(suite.hash, nil)", "SET_TOKEN = 0x0080", "connect(password=cfg.pw)", "USE_TOKEN=true",
+	"second pass: 3 files", "PASS: parse2json", "token_id=3f786850e387550fdab836ed7e6dc881", "/etc/passwd: No such file", "identified by 'name' alone",
+	"switch password to argon2id", "token: RS256", "test_password: FAILED", "first pass: f3a9c1d", "secret: internal/secret/mask.go", "login, then make -p8",
 	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
 }
 
@@ -169,7 +174,7 @@ func BenchmarkMask(b *testing.B) {
 // rate should not fall as the text grows.
 func BenchmarkRepetition(b *testing.B) {
 	for _, unit := range []string{
-		"token=$", "key:", `token="`, "a://b:/", "-sk-", "eyJ-", "phrase ", "phrase abc ", "-----BEGIN PRIVATE" + " KEY----- ", "password ", "curl -u ", "Cookie: a", "1.", "a:", "a@", "pwd=a;", "[1",
+		"token=$", "key:", `token="`, "a://b:/", "-sk-", "eyJ-", "phrase ", "phrase abc ", "-----BEGIN PRIVATE" + " KEY----- ", "password ", "curl -u ", "Cookie: a", "1.", "a:", "a@", "pw=“", "pwd=a;", "[1",
 	} {
 		for _, n := range []int{1 << 12, 1 << 16} {
 			text := strings.Repeat(unit, n)

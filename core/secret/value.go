@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // quoted returns the inside of the string literal that opens at s[i]. Quotes
 // may be escaped, as in JSON within JSON, or typographic. A literal that is
@@ -32,8 +35,10 @@ func quoted(s string, i int) (inside span, ok bool) {
 
 func quoteAt(s string, i int) (open, closing string) {
 	switch rest := s[i:]; {
-	case strings.HasPrefix(rest, `"""`):
-		return `"""`, `"""`
+	case strings.HasPrefix(rest, `"""`), strings.HasPrefix(rest, "'''"):
+		return rest[:3], rest[:3]
+	case strings.HasPrefix(rest, "“") && strings.Contains(window(rest, 0), "”"):
+		return "“", "”"
 	case isQuote(at(s, i)):
 		return rest[:1], rest[:1]
 	case strings.HasPrefix(rest, `\"`):
@@ -87,8 +92,6 @@ func argument(s string, i int, accept func(string) bool) span {
 	return span{i, bareEnd(s, i)}
 }
 
-func anything(string) bool { return true }
-
 // isPlaceholder matches what stands for a credential without being one:
 // variables, templates, format verbs, stars and earlier masks.
 func isPlaceholder(v string) bool {
@@ -99,7 +102,7 @@ func isPlaceholder(v string) bool {
 	switch v[0] {
 	case '$':
 		name := v[1:skip(v, 1, isWord)]
-		return oneOf(at(v, 1), "{(") || len(name) == len(v)-1 && !(some(name, isDigit) && some(name, isLower)) || strings.HasPrefix(v, "$env:")
+		return oneOf(at(v, 1), "{(") || len(name) == len(v)-1 && (!some(name, isDigit) || !some(name, isLower)) || strings.HasPrefix(v, "$env:")
 	case '<':
 		return last == '>' || all(v[1:], isLetter)
 	case '{':
@@ -107,7 +110,7 @@ func isPlaceholder(v string) bool {
 	case '[':
 		return last == ']'
 	case '%':
-		return last == '%' || at(v, 1) == '(' || isLetter(at(v, skip(v, 1, isVerbFlag))) && !isAlnum(at(v, skip(v, 1, isVerbFlag)+1))
+		return last == '%' || oneOf(at(v, 1), "([") || isLetter(at(v, skip(v, 1, isVerbFlag))) && !isAlnum(at(v, skip(v, 1, isVerbFlag)+1))
 	case '&':
 		return strings.HasPrefix(v, "&lt;") || strings.HasPrefix(v, "&#x3C;")
 	case '#':
@@ -136,8 +139,9 @@ func isKeyword(v string) bool {
 	switch string(fold(&buf, strings.TrimRight(v, "?[]"))) {
 	case "empty", "unset", "set",
 		"string", "str", "&str", "bytes", "byte", "[]byte", "text", "int", "number", "bool", "boolean", "any", "object", "varchar", "secretstr",
-		"uint8", "uint32", "uint64", "int32", "int64", "u8", "u32", "u64", "i32", "i64", "uint8array", "utf8", "base64", "sha256", "oauth2",
-		"required", "optional", "missing", "invalid", "incorrect", "wrong", "expired", "hidden", "masked", "changed", "rotated", "unchanged", "added", "removed",
+		"uint8", "uint32", "uint64", "int32", "int64", "u8", "u32", "u64", "i32", "i64", "uint8array", "utf8", "base64",
+		"sha256", "sha512", "sha-256", "argon2", "argon2id", "pbkdf2", "bcrypt", "scrypt", "hs256", "rs256", "es256", "ed25519", "aes256", "aes-256", "oauth2",
+		"required", "optional", "missing", "invalid", "incorrect", "wrong", "expired", "hidden", "masked", "changed", "rotated", "unchanged", "passed", "failed", "added", "removed",
 		"ok", "todo", "n/a", "read", "write", "include", "omit", "same-origin", "inherit", "await", "new":
 		return true
 	}
@@ -166,7 +170,8 @@ func isPath(v string) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(v, ".pem")
+	extension := path.Ext(v)
+	return extension == ".pem" || strings.Contains(v, "/") && len(extension) > 2 && len(extension) <= 5 && all(extension[1:], isLower) && !some(v, isDigit)
 }
 
 // isMixed matches a word that is neither prose nor a number: it has letters,

@@ -28,7 +28,7 @@ func vendorToken(s string, start, end int) span {
 		escape = skip(s, start, isDigit) + 1
 	}
 	for i := start; i < end; i++ {
-		if i == start || i == escape || !isAlnum(s[i-1]) {
+		if (i == start || i == escape || !isAlnum(s[i-1])) && isLetter(s[i]) {
 			if tokenEnd := tokenAt(s, i, i == start); tokenEnd > 0 {
 				return span{i, tokenEnd}
 			}
@@ -39,18 +39,18 @@ func vendorToken(s string, start, end int) span {
 
 // tokenAt returns the end of the token that starts at s[i], or zero.
 func tokenAt(s string, i int, wordStart bool) int {
-	if strings.HasPrefix(s[i:], "eyJ") {
-		return jwtEnd(s, i)
+	if end := jwtEnd(s, i); end > 0 {
+		return end
 	}
 	for _, f := range formatsFor(s[i]) {
-		if !strings.HasPrefix(s[i:], f.prefix) {
+		if at(s, i+1) != f.prefix[1] || !strings.HasPrefix(s[i:], f.prefix) {
 			continue
 		}
 		from := i + len(f.prefix)
 		body := s[from:skip(window(s, from), from, f.body)]
 		// A short prefix also starts ordinary names, as in sk-learn-pipeline-test.
 		distinct := len(f.prefix) > 3 && wordStart && (some(body, isDigit) || !strings.ContainsAny(body, "_-."))
-		if len(body) >= f.min && (distinct || isRandom(body)) {
+		if len(body) >= f.min && (distinct || isRandom(body)) && !all(s[i:from+len(body)], isHex) {
 			return trimTrailing(s, from, skip(s, from, f.body))
 		}
 	}
@@ -67,6 +67,9 @@ func formatsFor(c byte) []format {
 
 // jwtEnd returns the end of the JSON Web Token at s[i], or zero.
 func jwtEnd(s string, i int) int {
+	if !strings.HasPrefix(s[i:], "eyJ") {
+		return 0
+	}
 	header := skip(s[:min(len(s), i+maxJWTHeader)], i, isWord)
 	if header-i < 8 || at(s, header) != '.' {
 		return 0

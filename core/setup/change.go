@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"gcc-toolkit/core/secret"
+	"gcc-toolkit/core/text"
 )
 
 // A change is a file and the text that it should have; nil if it should not exist.
@@ -51,11 +51,11 @@ func plan(targets []target, checkout string, remove bool) ([]*change, error) {
 }
 
 // editUTF8 applies edit to the text that follows a byte order mark, if any.
-func editUTF8(text []byte, edit func([]byte) ([]byte, error)) ([]byte, error) {
-	if bytes.IndexByte(text, 0) >= 0 {
+func editUTF8(data []byte, edit func([]byte) ([]byte, error)) ([]byte, error) {
+	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("not UTF-8 text (it may be UTF-16); save it as UTF-8, then try again")
 	}
-	body, marked := bytes.CutPrefix(text, []byte(byteOrderMark))
+	body, marked := bytes.CutPrefix(data, []byte(byteOrderMark))
 	body, err := edit(body)
 	if err != nil || !marked || body == nil {
 		return body, err
@@ -97,19 +97,8 @@ func (ch *change) preview() string {
 		if line[0] != '+' && line[0] != '-' {
 			continue
 		}
-		text, _ := secret.Mask(strings.TrimRight(line[1:], "\r\n"))
-		if len(text) > maxLine {
-			text = "..." + text[len(text)-maxLine:]
-		}
-		fmt.Fprintf(&out, "%c%s\n", line[0], strings.Map(printable, text))
+		masked, _ := secret.Mask(strings.TrimRight(line[1:], "\r\n"))
+		fmt.Fprintf(&out, "%c%s\n", line[0], text.Visible(text.Clip(masked, maxLine)))
 	}
 	return out.String()
-}
-
-// printable keeps a checkout's text from driving the terminal.
-func printable(r rune) rune {
-	if r != '\t' && unicode.IsControl(r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -14,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"gcc-toolkit/core/text"
 )
 
 // MaxContextBytes is the most text that a start hook may deliver. It is under
@@ -77,10 +78,7 @@ func ReadHookInput(r io.Reader) HookInput {
 }
 
 func decodeHook(r io.Reader) (m hookMessage) {
-	in := bufio.NewReader(io.LimitReader(r, maxHookInput))
-	if first, _, _ := in.ReadRune(); string(first) != byteOrderMark { // PowerShell sends one
-		_ = in.UnreadRune()
-	}
+	in := text.NewReader(io.LimitReader(r, maxHookInput)) // PowerShell sends a byte order mark
 	// A field of the wrong type is an error that leaves the others filled in.
 	_ = json.NewDecoder(in).Decode(&m)
 	return m
@@ -103,11 +101,11 @@ func (in HookInput) Reply(context string) []byte {
 	return []byte(encodeJSON(reply, "", "") + "\n")
 }
 
-// Repeated reports whether this session was given the same text moments ago.
+// Repeated reports whether this session was given the same content moments ago.
 // VS Code and Cursor run Claude Code's hooks as well as their own, so one event
 // can start two processes; the first to leave a mark under stateDir answers.
 // In doubt it says no, since context twice is better than none.
-func (in HookInput) Repeated(stateDir, text string) bool {
+func (in HookInput) Repeated(stateDir, content string) bool {
 	if in.SessionID == "" || !in.cursor && !in.vscode {
 		return false
 	}
@@ -121,6 +119,6 @@ func (in HookInput) Repeated(stateDir, text string) bool {
 			_ = os.Remove(filepath.Join(dir, mark.Name()))
 		}
 	}
-	sum := sha256.Sum256([]byte(in.SessionID + "\x00" + text))
+	sum := sha256.Sum256([]byte(in.SessionID + "\x00" + content))
 	return errors.Is(os.Mkdir(filepath.Join(dir, hex.EncodeToString(sum[:16])), 0o700), fs.ErrExist)
 }
