@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -22,7 +23,12 @@ type Program struct {
 	Summary  string
 	Server   string // its name to MCP clients
 	Toolsets []op.Toolset
+	// JQ and Template, when set, give every command the flag of that name.
+	JQ, Template Filter
 }
+
+// Filter compiles an expression into a function that prints a JSON result.
+type Filter func(expression string) (func(out io.Writer, result []byte) error, error)
 
 // The exit codes.
 const (
@@ -92,6 +98,11 @@ func (p *Program) run(ctx context.Context, args []string) error {
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return err },
 	}
 	ops := p.Commands()
+	for _, o := range ops {
+		if o.Alias != "" && len(args) > 0 && args[0] == o.Alias {
+			args = append(strings.Fields(o.Command), args[1:]...)
+		}
+	}
 	chosen := choose(ops, args)
 	if chosen == nil {
 		for _, o := range ops {

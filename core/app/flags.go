@@ -139,7 +139,7 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 				values, args = append(values, args[0]), args[1:]
 			}
 		case values != nil:
-		case s.param.IsBool():
+		case s.param.IsBool() && !(inv.op.SpeltSwitches && len(args) > 0 && (args[0] == "true" || args[0] == "false")):
 			values = []string{"true"}
 		case len(args) == 0:
 			return nil, fmt.Errorf("%s needs a value", s.label())

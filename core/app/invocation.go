@@ -27,6 +27,7 @@ type invocation struct {
 	op      *op.Op
 	input   any
 	options options
+	filters filters
 	slots   []*slot
 	help    bool
 	// The errors in the environment: in the settings, and in the input.
@@ -37,6 +38,9 @@ func newInvocation(p *Program, o *op.Op) *invocation {
 	inv := &invocation{program: p, op: o, input: o.NewInput()}
 	common := op.ParamsOf(reflect.TypeFor[options]())
 	inv.slots = slices.Concat(slotsOf(o.Params(), inv.input), slotsOf(common, &inv.options))
+	if p.JQ != nil {
+		inv.slots = append(inv.slots, slotsOf(op.ParamsOf(reflect.TypeFor[filters]()), &inv.filters)...)
+	}
 	inv.misset, inv.invalid = common.SetDefaults(&inv.options), o.Params().SetDefaults(inv.input)
 	return inv
 }
@@ -129,7 +133,7 @@ func (inv *invocation) bind(args []string) error {
 
 func (inv *invocation) execute(ctx context.Context) error {
 	policy, err := guard.NewPolicy(inv.options.Settings, inv.program.Toolsets)
-	if err = cmp.Or(inv.misset, err); err != nil {
+	if err = cmp.Or(inv.misset, err, inv.filters.compile(inv.program)); err != nil {
 		return usageError{inv.op.Command, err}
 	}
 	var scope op.Scope

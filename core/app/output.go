@@ -19,7 +19,9 @@ func (inv *invocation) report(result op.Result, failure error) error {
 	var err error
 	switch _, silent := result.(op.Streamed); {
 	case silent:
-	case inv.options.JSON:
+	case inv.filters.print != nil && failure == nil:
+		err = inv.filters.apply(result)
+	case inv.filters.print == nil && inv.wantsJSON():
 		err = printJSON(result, failure)
 	case failure == nil:
 		err = inv.printText(result)
@@ -41,6 +43,12 @@ func (inv *invocation) report(result op.Result, failure error) error {
 		return errReported
 	}
 	return nil
+}
+
+// wantsJSON is true with --json, and for an input that only a program would give.
+func (inv *invocation) wantsJSON() bool {
+	in, ok := inv.input.(interface{ WantsJSON() bool })
+	return inv.options.JSON || ok && in.WantsJSON()
 }
 
 func printJSON(result op.Result, failure error) error {

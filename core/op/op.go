@@ -38,6 +38,7 @@ const (
 // Spec is what an operation declares about itself.
 type Spec struct {
 	Command  string   // words on the command line, such as "scaffold skill"; empty for none
+	Alias    string   // a first argument that stands for Command
 	Tool     string   // name over MCP; empty for none
 	Summary  string   // one line, for command lists and for models
 	Doc      string   // more, for help and man pages
@@ -55,6 +56,9 @@ type Spec struct {
 	Lenient bool
 	// Paged sends its text through the user's pager.
 	Paged bool
+	// SpeltSwitches lets a switch take "true" or "false" as the next word, as
+	// programs that call it write one.
+	SpeltSwitches bool
 }
 
 // Op is an operation, with its types erased.
