@@ -140,7 +140,7 @@ func (inv *invocation) execute(ctx context.Context) error {
 	defer scope.Close()
 	*op.Kept[guard.Policy](&scope) = policy // for the mcp command
 	bar := newProgressBar(os.Stderr)
-	result, err := policy.Guard(op.Run)(ctx, &op.Call{
+	call := &op.Call{
 		Op:       inv.op,
 		Input:    inv.input,
 		Invalid:  cmp.Or(inv.invalid, inv.op.Params().Validate(inv.input)),
@@ -148,7 +148,8 @@ func (inv *invocation) execute(ctx context.Context) error {
 		Progress: bar.update,
 		Session:  &scope,
 		Process:  &scope,
-	})
+	}
+	result, err := policy.Guard(op.Run)(ctx, call)
 	bar.clear()
-	return inv.report(result, err)
+	return inv.report(result, err, call.Meta.Notices)
 }

@@ -15,14 +15,21 @@ import (
 )
 
 // report shows the outcome of a command. It returns errReported for a failure.
-func (inv *invocation) report(result op.Result, failure error) error {
+func (inv *invocation) report(result op.Result, failure error, notices []string) error {
+	stderr := &op.Page{Out: os.Stderr, Color: useColor(os.Stderr)}
+	_, silent := result.(op.Streamed)
+	if silent || !inv.wantsJSON() || inv.filters.print != nil {
+		for _, notice := range notices {
+			stderr.Line("%s %s", op.Ident.Of("note:"), notice)
+		}
+	}
 	var err error
-	switch _, silent := result.(op.Streamed); {
+	switch {
 	case silent:
 	case inv.filters.print != nil && failure == nil:
 		err = inv.filters.apply(result)
 	case inv.filters.print == nil && inv.wantsJSON():
-		err = printJSON(result, failure)
+		err = printJSON(result, failure, notices)
 	case failure == nil:
 		err = inv.printText(result)
 	default:
@@ -33,10 +40,9 @@ func (inv *invocation) report(result op.Result, failure error) error {
 	}
 	if err != nil {
 		e := op.AsError(err)
-		page := &op.Page{Out: os.Stderr, Color: useColor(os.Stderr)}
-		page.Line("%s %s", op.Bad.Of("error:"), e.Message)
+		stderr.Line("%s %s", op.Bad.Of("error:"), e.Message)
 		if e.Hint != "" {
-			page.Line("%s %s", op.Ident.Of("hint:"), e.Hint)
+			stderr.Line("%s %s", op.Ident.Of("hint:"), e.Hint)
 		}
 	}
 	if err != nil || failure != nil {
@@ -51,8 +57,8 @@ func (inv *invocation) wantsJSON() bool {
 	return inv.options.JSON || ok && in.WantsJSON()
 }
 
-func printJSON(result op.Result, failure error) error {
-	compact, err := op.Encode(result, failure, op.Meta{})
+func printJSON(result op.Result, failure error, notices []string) error {
+	compact, err := op.Encode(result, failure, op.Meta{Notices: notices})
 	if err != nil {
 		return err
 	}

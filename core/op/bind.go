@@ -179,6 +179,10 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 		if s == "" && p.Enum != nil {
 			return nil // as good as absent: the default stays
 		}
+		if v.Type() == reflect.TypeFor[[]string]() && p.takesLoneItem() && !isJSONList(s) {
+			v.Set(reflect.ValueOf([]string{s}))
+			return nil
+		}
 		return p.setText(v, s)
 	case raw[0] == '{' && v.Kind() == reflect.Struct:
 		return p.Fields.decode(raw, v.Addr().Interface(), ignored)
@@ -198,6 +202,16 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 		return errShape(v)
 	}
 	return p.setText(v, string(raw))
+}
+
+// takesLoneItem reports whether one text in place of the list can only mean one
+// item, as it does for a flag that is repeated and never split.
+func (p *Param) takesLoneItem() bool {
+	return len(p.Spellings) > 0 && p.Spellings[0] == Spelling{Word: p.Spellings[0].Word}
+}
+
+func isJSONList(s string) bool {
+	return strings.HasPrefix(strings.TrimSpace(s), "[") && json.Valid([]byte(s))
 }
 
 func (params Params) find(key string) *Param {

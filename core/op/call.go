@@ -57,6 +57,12 @@ func (c *Call) Effect() Effect {
 	return c.Op.Effect
 }
 
+// Notify tells the caller of something that happened on the way, whatever the
+// outcome of the call.
+func (c *Call) Notify(format string, args ...any) {
+	c.Meta.Notices = append(c.Meta.Notices, fmt.Sprintf(format, args...))
+}
+
 // Where is embedded in the input of every operation that works in a folder.
 type Where struct {
 	Directory string `json:"directory" cli:"--directory -d" usage:"work in this folder"`

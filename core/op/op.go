@@ -14,6 +14,7 @@
 //	enum      the allowed values, separated by commas
 //	required  "true" if it must be given and not be blank
 //	min, max  bounds on a number, or on the length of a text or list
+//	unlisted  "true" if MCP accepts it but the schema spends no bytes on it
 //	type      JSON types for the schema, where the Go type says too little
 //
 // The output is a struct that embeds [Done]. An operation never prints or exits.

@@ -25,6 +25,8 @@ type Meta struct {
 	Requested     string   `json:"directory_requested,omitempty"`
 	Resolved      string   `json:"directory_resolved,omitempty"`
 	Ignored       []string `json:"ignored_arguments,omitempty"`
+	// Notices are the one part that the command line shows too.
+	Notices []string `json:"notices,omitempty"`
 }
 
 // Encode returns the structured form of a call's outcome: one JSON object.

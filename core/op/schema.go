@@ -18,7 +18,7 @@ func (params Params) appendObject(b []byte) []byte {
 	var required []string
 	b = append(b, `"type":"object","properties":{`...)
 	for _, p := range params {
-		if p.Name == "" {
+		if p.Name == "" || p.field.Tag.Get("unlisted") == "true" {
 			continue
 		}
 		if b[len(b)-1] != '{' {

@@ -1,0 +1,168 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+// segment is a group of documents. Each document is in one segment, but
+// documents arrive in any order, so the key ranges of segments can overlap.
+type segment struct {
+	id                     int64
+	low, high              Key
+	docs, length, postings int
+
+	lists map[Term]list // those read so far
+	tail  []keyed       // set if this is the tail, which has no stored lists
+}
+
+func (s *segment) row(term Term) int64 { return s.id<<termBits | int64(term) }
+
+func (s *segment) cover(k keyed) {
+	s.low, s.high = min(s.low, k.key), max(s.high, k.key)
+	s.docs, s.length, s.postings = s.docs+1, s.length+k.doc.words(), s.postings+k.doc.len()
+}
+
+func (x *Index) readSegments() (segments []*segment) {
+	var s segment
+	var low, high int64
+	for range x.db.Query(`SELECT * FROM segments ORDER BY id`).Each(&s.id, &low, &high, &s.docs, &s.length, &s.postings) {
+		s.low, s.high = Key(low), Key(high)
+		segments = append(segments, new(s))
+	}
+	return segments
+}
+
+// segments returns all the segments, the tail among them, newest first.
+func (x *Index) segments() []*segment {
+	if x.loaded != nil {
+		return x.loaded
+	}
+	x.Flush()
+	tail := &segment{id: -1, low: Newest, tail: x.readTail()}
+	for _, doc := range tail.tail {
+		tail.cover(doc)
+	}
+	x.loaded = append(x.readSegments(), tail)
+	slices.SortFunc(x.loaded, func(a, b *segment) int { return cmp.Compare(b.high, a.high) })
+	return x.loaded
+}
+
+// list reads a term's postings in one segment.
+func (x *Index) list(s *segment, term Term) (postings list) {
+	if s.id >= 0 {
+		x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).One((*[]byte)(&postings))
+	}
+	for _, k := range s.tail {
+		at, found := sort.Find(k.doc.len(), func(i int) int {
+			other, _, _ := k.doc.at(i)
+			return cmp.Compare(term, other)
+		})
+		if found {
+			_, count, length := k.doc.at(at)
+			postings = postings.add(k.key, count, length)
+		}
+	}
+	return postings
+}
+
+// keptList is list, for a term that will be asked for again.
+func (x *Index) keptList(s *segment, term Term) list {
+	postings, ok := s.lists[term]
+	if !ok {
+		if s.lists == nil {
+			s.lists = map[Term]list{}
+		}
+		postings = x.list(s, term)
+		s.lists[term] = postings
+	}
+	return postings
+}
+
+// Size returns the number of documents, and of the words in them.
+func (x *Index) Size() (docs, words int) {
+	for _, s := range x.segments() {
+		docs, words = docs+s.docs, words+s.length
+	}
+	return docs, words
+}
+
+// Count returns how many documents up to a key hold a term.
+func (x *Index) Count(term Term, upTo Key) (n int) {
+	for _, s := range x.segments() {
+		switch {
+		case s.low > upTo:
+		case s.high > upTo || s.id < 0:
+			n += x.keptList(s, term).rank(upTo)
+		default:
+			n += int(x.db.Query(`SELECT length(list) FROM postings WHERE id = ?`, s.row(term)).Int()) / postingSize
+		}
+	}
+	return n
+}
+
+// Before returns the newest document up to key that holds term, or 0.
+func (x *Index) Before(term Term, key Key) (best Key) {
+	for _, s := range x.segments() {
+		if s.high <= best {
+			break
+		}
+		if s.low <= key {
+			postings := x.keptList(s, term)
+			if at := postings.rank(key); at > 0 {
+				best = max(best, postings.key(at-1))
+			}
+		}
+	}
+	return best
+}
+
+// After returns the oldest document from key on that holds term, or 0.
+func (x *Index) After(term Term, key Key) (best Key) {
+	for _, s := range slices.Backward(x.segments()) {
+		if s.high >= key && (best == 0 || s.low < best) {
+			postings := x.keptList(s, term)
+			if at := postings.rank(key - 1); at < postings.Len() && (best == 0 || postings.key(at) < best) {
+				best = postings.key(at)
+			}
+		}
+	}
+	return best
+}
+
+// Scan visits each document that holds any of terms, with its length and its
+// count of each. The order of documents differs from clone to clone.
+func (x *Index) Scan(terms []Term, visit func(key Key, length int, counts []uint8)) {
+	lists := make([]list, len(terms))
+	heads := make([]Key, len(terms))
+	counts := make([]uint8, len(terms))
+	advance := func(i int) Key {
+		if heads[i] = 0; len(lists[i]) > 0 {
+			heads[i] = lists[i].key(lists[i].Len() - 1)
+		}
+		return heads[i]
+	}
+	for _, s := range x.segments() {
+		var key Key
+		for i, term := range terms {
+			lists[i] = x.list(s, term)
+			key = max(key, advance(i))
+		}
+		for key > 0 {
+			var next Key
+			var length uint8
+			for i, head := range heads {
+				if counts[i] = 0; head == key {
+					end := len(lists[i])
+					counts[i], length = lists[i][end-2], lists[i][end-1]
+					lists[i] = lists[i][:end-postingSize]
+					head = advance(i)
+				}
+				next = max(next, head)
+			}
+			visit(key, unpackLength(length), counts)
+			key = next
+		}
+	}
+}

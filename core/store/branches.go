@@ -1,0 +1,94 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/op"
+)
+
+// selectBranches returns the branches that a query's conditions select.
+func (tx *Tx) selectBranches(conditions string, args ...any) (list []*Branch) {
+	tx.saveBranches()
+	var ref string
+	var record []byte
+	for range tx.db.Query(`SELECT ref, record FROM branches `+conditions, args...).Each(&ref, &record) {
+		list = append(list, tx.decodeBranch(event.Ref(ref), record))
+	}
+	return list
+}
+
+// Bearers returns every branch that has had a name, the latest first.
+func (tx *Tx) Bearers(name string) []*Branch {
+	list := tx.selectBranches(`WHERE ref = ?1 OR ref > ?1 || '~' AND ref < ?1 || '~:'`, name)
+	slices.SortFunc(list, func(a, b *Branch) int {
+		_, first := a.Ref.Split()
+		_, second := b.Ref.Split()
+		return cmp.Compare(second, first)
+	})
+	return list
+}
+
+// FindBranch returns the branch of that name or ref, or nil if there is none or
+// it was deleted.
+func (tx *Tx) FindBranch(name string) *Branch {
+	if name == string(event.Main) {
+		return tx.BranchByRef(event.Main)
+	}
+	bare, n := event.Ref(name).Split()
+	for _, b := range tx.Bearers(bare) {
+		if b.Status() != event.Deleted && (name == bare || b.Ref == event.NewRef(bare, n)) {
+			return b
+		}
+	}
+	return nil
+}
+
+// Branch is FindBranch for a name that a user gave.
+func (tx *Tx) Branch(name string) (*Branch, error) {
+	name = strings.TrimSpace(name)
+	if b := tx.FindBranch(name); b != nil {
+		return b, nil
+	}
+	if err := event.CheckName(name); err != nil {
+		return nil, err
+	}
+	type details struct {
+		Branch string `json:"branch"`
+	}
+	err := op.Errorf(BranchNotFound, "there is no context branch %q", name).With(details{name})
+	if len(tx.Bearers(name)) > 0 {
+		return nil, err.Hintf("it was deleted; 'git gcc checkout --restore %s' brings it back", name)
+	}
+	return nil, err.Hintf("'git gcc list' shows the branches, and 'git gcc branch' makes one")
+}
+
+// Branches returns those that are not deleted: the active ones first, each
+// group with its latest work first. A negative limit is none.
+func (tx *Tx) Branches(limit int) []*Branch {
+	return tx.selectBranches(`WHERE ref IN (SELECT ref FROM branches WHERE status <> 'deleted' ORDER BY status <> 'active', clock DESC, ref LIMIT ?)
+		ORDER BY status <> 'active', clock DESC, ref`, limit)
+}
+
+// BranchesWith returns the branches of one status, with the latest work first.
+func (tx *Tx) BranchesWith(status event.Status, limit int) []*Branch {
+	return tx.selectBranches(`WHERE status = ? ORDER BY clock DESC, ref LIMIT ?`, string(status), limit)
+}
+
+// DisputedBranches returns those that have rivals.
+func (tx *Tx) DisputedBranches() []*Branch { return tx.selectBranches(`WHERE disputed ORDER BY ref`) }
+
+// Totals counts what the branches that are not deleted hold.
+type Totals struct {
+	Active, Archived, Entries int
+}
+
+// Totals returns the totals.
+func (tx *Tx) Totals() (t Totals) {
+	tx.saveBranches()
+	tx.db.Query(`SELECT sum(status = 'active'), sum(status <> 'active'), sum(entries) FROM branches WHERE status <> 'deleted'`).
+		One(&t.Active, &t.Archived, &t.Entries)
+	return t
+}

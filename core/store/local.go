@@ -1,0 +1,95 @@
+package store
+
+import (
+	"crypto/ed25519"
+	"encoding/hex"
+	"errors"
+	"slices"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/secret"
+	"gcc-toolkit/core/text"
+)
+
+// The store's own keys among the local values.
+const (
+	cloneKey = "clone.key"
+	clockKey = "clone.clock"
+	scrubKey = "clone.scrub"
+)
+
+// Local returns a value that belongs to this clone alone, or "".
+func (tx *Tx) Local(key string) (value string) {
+	tx.db.Query(`SELECT value FROM local WHERE key = ?`, key).One(&value)
+	return value
+}
+
+// SetLocal sets a local value. An empty one removes the key.
+func (tx *Tx) SetLocal(key, value string) {
+	if value == "" {
+		tx.db.Exec(`DELETE FROM local WHERE key = ?`, key)
+		return
+	}
+	tx.db.Exec(`INSERT INTO local VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2`, key, value)
+}
+
+// Locals returns the local values whose keys start with prefix, by the rest of
+// their keys.
+func (tx *Tx) Locals(prefix string) map[string]string {
+	values := map[string]string{}
+	var key, value string
+	for range tx.db.Query(`SELECT key, value FROM local WHERE key >= ? AND key < ?`, prefix, prefix+"\xff").Each(&key, &value) {
+		values[key[len(prefix):]] = value
+	}
+	return values
+}
+
+// Key returns this clone's signing key.
+func (tx *Tx) Key() ed25519.PrivateKey {
+	if tx.store.key == nil {
+		key, err := hex.DecodeString(tx.Local(cloneKey))
+		if err != nil || len(key) != ed25519.PrivateKeySize {
+			tx.db.Fail(damaged(errors.New("this clone's key is missing")))
+			return make(ed25519.PrivateKey, ed25519.PrivateKeySize)
+		}
+		tx.store.key = key
+	}
+	return tx.store.key
+}
+
+// Clone returns the name by which headers know this clone.
+func (tx *Tx) Clone() string { return event.CloneOf(tx.Key()) }
+
+// Activity is something that was done in this clone.
+type Activity struct {
+	Time    event.Time `json:"timestamp" yaml:"timestamp"`
+	Action  string     `json:"action" yaml:"action"`
+	Branch  string     `json:"branch" yaml:"branch"`
+	Message string     `json:"message" yaml:"message"`
+	// Event is the one that the message quotes, so that a purge finds it.
+	Event event.ID `json:"-" yaml:"-"`
+}
+
+// MaxActivity is how many activities are kept.
+const MaxActivity = 100
+
+// Record notes an activity.
+func (tx *Tx) Record(a Activity) {
+	message, _ := secret.Mask(a.Message)
+	tx.db.Exec(`INSERT INTO activity VALUES (NULL, ?, ?, ?, ?, ?)`, int64(a.Time), a.Action, a.Branch, text.Clip(message, 800), a.Event[:])
+	tx.db.Exec(`DELETE FROM activity WHERE n <= last_insert_rowid() - ?`, MaxActivity)
+}
+
+// Activity returns the last n activities, oldest first.
+func (tx *Tx) Activity(n int) []Activity {
+	list := []Activity{}
+	var a Activity
+	var id []byte
+	for range tx.db.Query(`SELECT time, action, branch, message, event FROM activity ORDER BY n DESC LIMIT ?`, n).
+		Each((*int64)(&a.Time), &a.Action, &a.Branch, &a.Message, &id) {
+		copy(a.Event[:], id)
+		list = append(list, a)
+	}
+	slices.Reverse(list)
+	return list
+}

@@ -1,0 +1,89 @@
+package store
+
+import (
+	"slices"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/op"
+)
+
+// Forget hides a checkpoint or an old roadmap. With purge it also erases the
+// body; [Store.Scrub] then erases what the disk still holds of it.
+func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
+	current := slices.Contains(tx.Heads(event.KindRoadmap, "").IDs(), target.ID)
+	if target.Kind != event.KindCheckpoint && target.Kind != event.KindRoadmap || current {
+		return nil, op.BadField("id", "names a %s that is in use, which cannot be forgotten", target.Kind).
+			Hintf("only checkpoints, and roadmaps that have been replaced, can be")
+	}
+	order := &event.Forget{}
+	if purge {
+		order = event.NewPurge(tx.Key(), target.ID)
+	}
+	// A shared event never names a private one.
+	return tx.Append(event.Header{Replaces: []event.ID{target.ID}, Private: target.Private}, order)
+}
+
+// purgeOrdered reports whether e must be erased: by order of the clone that
+// wrote it, or of this one. Any other clone's order only hides it.
+func (tx *Tx) purgeOrdered(e *event.Event) bool {
+	if e.Kind != event.KindCheckpoint && e.Kind != event.KindRoadmap {
+		return false
+	}
+	return slices.ContainsFunc(tx.Replacements(e.ID), func(later *event.Event) bool {
+		order := content[*event.Forget](tx, later)
+		return order != nil && (order.SignedBy(e.Clone, e.ID) || order.SignedBy(tx.Clone(), e.ID))
+	})
+}
+
+// erase removes an event's body and all that was derived from it.
+func (tx *Tx) erase(seq int64, e *event.Event) {
+	if entry := tx.Locate(e); entry != nil && entry.Key != 0 {
+		tx.removeEntry(entry)
+		b := tx.changeBranch(e.Branch)
+		b.Entries, b.Clock, b.Last, b.Tags, b.Files = 0, 0, 0, nil, nil
+		for other := range tx.Log(tx.With(OnBranch, string(e.Branch)), Filter{}) {
+			b.count(other)
+		}
+	}
+	tx.db.Exec(`UPDATE events SET salt = NULL, body = NULL WHERE seq = ?`, seq)
+	tx.db.Exec(`DELETE FROM activity WHERE event = ?`, e.ID[:])
+	tx.SetLocal(scrubKey+"."+e.ID.String(), "due")
+}
+
+// Erased returns the events whose bodies are gone, but whose bytes may linger
+// until [Store.Scrub].
+func (tx *Tx) Erased() (list []*event.Event) {
+	for key := range tx.Locals(scrubKey + ".") {
+		var id event.ID
+		if id.UnmarshalText([]byte(key)) == nil {
+			if e := tx.Event(id); e != nil {
+				list = append(list, e)
+			}
+		}
+	}
+	return list
+}
+
+// Scrub rewrites the database and empties its log, since free space in either
+// can hold what was erased. It takes as long as copying the store. The caller
+// keeps writers out.
+func (s *Store) Scrub() error {
+	s.db.Script(`VACUUM; PRAGMA busy_timeout = 5000`)
+	var blocked bool
+	var frames, moved int
+	s.db.Query(`PRAGMA wal_checkpoint(TRUNCATE)`).One(&blocked, &frames, &moved)
+	s.db.Script(`PRAGMA busy_timeout = 60000`)
+	if err := s.db.Err(); err != nil {
+		return err
+	}
+	if blocked {
+		return op.Errorf(op.Timeout, "the entry is erased, but a long read keeps a copy in %s-wal", s.path).
+			Hintf("run 'git gcc doctor --fix' once that read has ended")
+	}
+	return s.Write(func(tx *Tx) error {
+		for key := range tx.Locals(scrubKey) {
+			tx.SetLocal(scrubKey+key, "")
+		}
+		return nil
+	})
+}
