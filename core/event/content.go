@@ -80,6 +80,14 @@ type Trace struct {
 	Result      string `json:"result,omitempty" usage:"what came of it"`
 }
 
+// IsZero reports whether the trace is empty.
+func (t Trace) IsZero() bool { return t == Trace{} }
+
+// Parts yields the trace's parts in order, each with its label.
+func (t Trace) Parts(yield func(label, text string) bool) {
+	_ = yield("Observation", t.Observation) && yield("Thought", t.Thought) && yield("Action", t.Action) && yield("Result", t.Result)
+}
+
 // Code is where the repository stood when a checkpoint was made.
 type Code struct {
 	Head     string `json:"head,omitempty"`

@@ -139,6 +139,19 @@ func (e *Entry) brief() []byte {
 	return brief
 }
 
+// Abridged returns the entry as [Tx.Brief] would.
+func (e *Entry) Abridged() *Entry {
+	brief := e.brief()
+	if brief == nil {
+		return e
+	}
+	short := e.Purged()
+	short.Body = brief
+	abridged := EntryOf(short)
+	abridged.Key, abridged.Brief = e.Key, true
+	return abridged
+}
+
 // Entry returns the whole of the entry with that key.
 func (tx *Tx) Entry(key index.Key) *Entry {
 	return tx.loadEntry(key, `SELECT seq, id, header, salt, body, 0 FROM entries JOIN events USING (seq) WHERE key = ?`)

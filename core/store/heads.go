@@ -55,8 +55,8 @@ func (tx *Tx) addHead(e *event.Event) {
 	}
 }
 
-// Project returns the project and when it was named, or nil.
-func (tx *Tx) Project() (*event.Project, event.Time) {
+// NamedProject returns the project and when it was named, or nil.
+func (tx *Tx) NamedProject() (*event.Project, event.Time) {
 	for _, e := range tx.Heads(event.KindProject, "") {
 		return content[*event.Project](tx, e), e.Time
 	}

@@ -2,6 +2,9 @@ package text
 
 import "strings"
 
+// escapable is what a backslash may be put before.
+const escapable = "\\<]#>-+=|`~*_.)"
+
 // MarkdownLine returns s as one line that opens no block, link or HTML when it
 // is placed in a Markdown file. Emphasis and code spans are harmless, and stay
 // as typed so that the file can be searched.
@@ -25,7 +28,7 @@ func opensMarkup(s string, i int) bool {
 	case ']':
 		return strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, ":")
 	case '\\':
-		return rest == "" || strings.IndexByte(`\<]`, rest[0]) >= 0
+		return rest == "" || strings.IndexByte(escapable, rest[0]) >= 0
 	case '#', '>', '-', '+', '=', '|':
 		return i == 0
 	case '`', '~', '*', '_':
@@ -43,4 +46,16 @@ func MarkdownBlock(s string) string {
 		return MarkdownLine(s)
 	}
 	return "\n    " + Indent(Visible(s), "    ")
+}
+
+// FromMarkdown undoes the escapes of [MarkdownLine].
+func FromMarkdown(s string) string {
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && strings.IndexByte(escapable, s[i+1]) >= 0 {
+			i++
+		}
+		b.WriteByte(s[i])
+	}
+	return b.String()
 }

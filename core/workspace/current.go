@@ -1,0 +1,131 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/store"
+)
+
+// choices holds the branch that a session has chosen in each worktree.
+type choices struct{ sync.Map }
+
+// Pick returns the branch of that name or, for "", the current one.
+func (m *Memory) Pick(name string) (*store.Branch, error) {
+	if strings.TrimSpace(name) != "" {
+		return m.Branch(name)
+	}
+	return m.Current()
+}
+
+// Current returns the current context branch: the one that this session chose,
+// else the one in GCC_BRANCH, else the worktree's.
+func (m *Memory) Current() (*store.Branch, error) {
+	if chosen, ok := op.Kept[choices](m.Call.Session).Load(m.Top); ok {
+		if b := m.FindBranch(chosen.(string)); b != nil {
+			return b, nil
+		}
+	}
+	if name := os.Getenv("GCC_BRANCH"); strings.TrimSpace(name) != "" {
+		b, err := m.Branch(name)
+		if err != nil {
+			return nil, fmt.Errorf("GCC_BRANCH: %w", err)
+		}
+		return b, nil
+	}
+	return m.worktreeBranch(), nil
+}
+
+// CurrentName returns the name of the current branch, or "" if GCC_BRANCH names
+// one that does not exist.
+func (m *Memory) CurrentName() string {
+	if b, err := m.Current(); err == nil {
+		return b.Name()
+	}
+	return ""
+}
+
+// worktreeBranch follows git: the context branch last used on this git branch,
+// else the one of its name, else the one that the worktree was on.
+func (m *Memory) worktreeBranch() *store.Branch {
+	gitBranch := m.gitBranch()
+	used, last := m.Local(m.branchKey(gitBranch)), m.Local(m.worktreeKey())
+	var b *store.Branch
+	for _, name := range []string{used, gitBranch, last} {
+		if b == nil && name != "" {
+			b = m.FindBranch(name)
+		}
+	}
+	if b == nil {
+		b = m.Default()
+	}
+	switch ref := string(b.Ref); {
+	case m.writable && (used != ref || last != ref):
+		m.settle(b.Ref)
+	case last != ref && (last != "" || b != m.Default()):
+		m.visited = b.Ref
+	}
+	return b
+}
+
+// Default returns the branch that others start from and merge into.
+func (m *Memory) Default() *store.Branch {
+	if b := m.FindBranch(m.Setting(DefaultBranch)); b != nil {
+		return b
+	}
+	return m.BranchByRef(event.Main)
+}
+
+// Switch makes a branch current, for the worktree and for this session.
+func (m *Memory) Switch(b *store.Branch) {
+	m.settle(b.Ref)
+	op.Kept[choices](m.Call.Session).Store(m.Top, string(b.Ref))
+	if pinned := os.Getenv("GCC_BRANCH"); pinned != "" && pinned != b.Name() && m.Call.Terminal != nil {
+		m.Call.Notify("GCC_BRANCH is set, so commands in this shell still use %q", pinned)
+	}
+}
+
+func (m *Memory) settle(ref event.Ref) {
+	m.SetLocal(m.branchKey(m.gitBranch()), string(ref))
+	m.setLastBranch(m.Tx, ref)
+}
+
+func (w *Workspace) setLastBranch(tx *store.Tx, ref event.Ref) {
+	tx.SetLocal(w.worktreeKey(), string(ref))
+}
+
+func (w *Workspace) gitBranch() string {
+	if w.Repo == nil {
+		return ""
+	}
+	return w.Repo.Branch(w.ctx)
+}
+
+// Worktree returns git's name for this worktree, and "" for the main one.
+func (w *Workspace) Worktree() string {
+	if w.Repo == nil {
+		return ""
+	}
+	return w.Repo.Worktree()
+}
+
+// worktreeKey tells a new worktree from a removed one of the same name.
+func (w *Workspace) worktreeKey() string {
+	if w.Worktree() == "" {
+		return "worktree"
+	}
+	return "worktree " + w.Worktree() + " " + disk.Stamp(filepath.Join(w.Repo.GitDir, "commondir"))
+}
+
+func (w *Workspace) branchKey(gitBranch string) string {
+	if gitBranch == "" {
+		return w.worktreeKey()
+	}
+	return w.worktreeKey() + " on " + gitBranch
+}

@@ -1,0 +1,200 @@
+package workspace
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/legacy"
+	"gcc-toolkit/core/secret"
+	"gcc-toolkit/core/store"
+	"gcc-toolkit/core/text"
+	"gcc-toolkit/core/view"
+)
+
+// backupDir keeps files as they were before the view replaced them.
+const backupDir = "backup"
+
+func hasLegacyStore(top string) bool {
+	dir := filepath.Join(top, view.Dir)
+	if disk.IsFile(filepath.Join(dir, legacy.ConfigFile)) {
+		return disk.IsDir(dir)
+	}
+	return !view.IsClaimed(top) && disk.IsDir(dir) && legacy.Holds(os.DirFS(dir))
+}
+
+// legacyStamp changes with each use of a store by gcc-mcp, and with a hand edit.
+func legacyStamp(top string) string {
+	return disk.Stamp(filepath.Join(top, view.Dir, legacy.ConfigFile)) + " " + disk.Stamp(view.RoadmapPath(top))
+}
+
+func legacyKey(top string) string { return "legacy." + top }
+
+// legacyStores returns the folders in reach that hold a gcc-mcp store. One that
+// git tracks is someone's commit, and waits for a person's trust.
+func (w *Workspace) legacyStores() []string {
+	return w.findLegacyStores(func(string) bool { return true })
+}
+
+func (w *Workspace) newLegacyStores(tx *store.Tx) []string {
+	return w.findLegacyStores(func(top string) bool { return tx.Local(legacyKey(top)) != legacyStamp(top) })
+}
+
+func (w *Workspace) findLegacyStores(wanted func(top string) bool) []string {
+	return slices.DeleteFunc(slices.Compact([]string{w.viewTop, w.Top, w.Call.Dir}), func(top string) bool {
+		if !hasLegacyStore(top) || !wanted(top) || w.Call.Allowed(top) != nil {
+			return true
+		}
+		tracked, err := w.trackedIn(top)
+		return err != nil || len(tracked) > 0
+	})
+}
+
+// takeIn imports the gcc-mcp stores that are new or have changed, each after
+// backing it up. The lock is held.
+func (w *Workspace) takeIn() error {
+	if err := w.attach(); err != nil {
+		return err
+	}
+	tops := w.legacyStores()
+	if len(tops) == 0 {
+		return nil
+	}
+	return w.commit(func(tx *store.Tx) error {
+		m := &Memory{Tx: tx, Workspace: w, writable: true}
+		for _, top := range tops {
+			if stamp := legacyStamp(top); tx.Local(legacyKey(top)) != stamp {
+				if err := m.adopt(filepath.Join(top, view.Dir)); err != nil {
+					return err
+				}
+				tx.SetLocal(legacyKey(top), stamp)
+			}
+		}
+		return nil
+	})
+}
+
+func (m *Memory) adopt(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	added, _, err := m.ImportLegacy(root.FS())
+	if err != nil {
+		return err
+	}
+	backup, secrets, err := m.backUp(root.FS())
+	if err != nil {
+		return err
+	}
+	m.Call.Notify("imported %s from the gcc-mcp store in %s; its files are kept as they were in %s", text.Count(added, "entry", "entries"), dir, backup)
+	if secrets > 0 {
+		m.Call.Notify("that backup holds %s, masked in the memory itself; delete it when you no longer need it", text.Count(secrets, "credential", "credentials"))
+	}
+	return nil
+}
+
+// ImportLegacy adds a gcc-mcp store, and returns how many of its entries were
+// new and how many were known. A memory that was empty also takes its settings,
+// its activity and its current branch.
+func (m *Memory) ImportLegacy(folder fs.FS) (added, known int, err error) {
+	old, err := legacy.Read(folder)
+	if err != nil {
+		return 0, 0, err
+	}
+	fresh := m.Seq() == 0
+	if added, known, err = old.AddTo(m.Tx); err != nil {
+		return 0, 0, err
+	}
+	if old.Recovered > 0 && added > 0 {
+		m.Call.Notify("recovered %s that gcc-mcp's YAML had lost", text.Count(old.Recovered, "entry", "entries"))
+	}
+	if fresh {
+		m.adoptConfig(old.Config)
+	}
+	return added, known, nil
+}
+
+func (m *Memory) adoptConfig(config legacy.Config) {
+	for key, value := range config.Settings {
+		_, _ = m.Set(key, value.Value) // gcc-mcp kept more than settings there
+	}
+	for _, activity := range config.Activity {
+		m.Record(activity)
+	}
+	if b := m.FindBranch(strings.TrimSpace(config.Current)); b != nil {
+		m.settle(b.Ref)
+	}
+}
+
+// backUp copies a folder's files, byte for byte, and counts the credentials in
+// them. The copy is named after its content, so that a repeat adds nothing.
+func (m *Memory) backUp(folder fs.FS) (dir string, secrets int, err error) {
+	files := map[string][]byte{}
+	hash := sha256.New()
+	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == filepath.Base(looseDir("")) {
+			return fs.SkipDir
+		}
+		if err == nil && entry.Type().IsRegular() {
+			files[name], err = fs.ReadFile(folder, name)
+			fmt.Fprintf(hash, "%s %s", name, files[name])
+		}
+		return err
+	})
+	dir = filepath.Join(m.Dir, backupDir, fmt.Sprintf("gcc-mcp-%x", hash.Sum(nil)[:6]))
+	for name, data := range files {
+		_, n := secret.Mask(string(data))
+		secrets += n
+		err = errors.Join(err, disk.Write(filepath.Join(dir, name), data))
+	}
+	return dir, secrets, err
+}
+
+// retireLegacyStore lets the view take the place of a gcc-mcp store, provided
+// that it was imported and backed up as it now is.
+func (w *Workspace) retireLegacyStore(tx *store.Tx) error {
+	if tx.Local(legacyKey(w.viewTop)) != legacyStamp(w.viewTop) {
+		return errors.New("a gcc-mcp store is there that has not been imported")
+	}
+	if err := os.Remove(filepath.Join(w.ViewDir(), legacy.ConfigFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// scrub erases what the disk still holds of purged events: free space in the
+// database, and the backup files that quote them. The lock is held.
+func (w *Workspace) scrub(erased []*event.Event) error {
+	if len(erased) == 0 {
+		return nil
+	}
+	err := filepath.WalkDir(filepath.Join(w.Dir, backupDir), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		quoted := func(e *event.Event) bool {
+			return e.Kind == event.KindRoadmap && entry.Name() == view.RoadmapFile || strings.HasPrefix(entry.Name(), store.File) ||
+				bytes.Contains(data, []byte(e.Time.String()))
+		}
+		if err != nil || !slices.ContainsFunc(erased, quoted) {
+			return err
+		}
+		w.Call.Notify("removed the backup %s, which held the purged text", path)
+		return os.Remove(path)
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return w.store.Scrub()
+}

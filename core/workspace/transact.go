@@ -1,0 +1,183 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/store"
+)
+
+// Memory is a transaction on a workspace's store.
+type Memory struct {
+	*store.Tx
+	*Workspace
+	writable bool
+	// visited is a change of current branch that a read noticed, and cannot save.
+	visited event.Ref
+}
+
+// Read runs fn on a snapshot of the memory. Unless the call is frozen, it first
+// takes in a gcc-mcp store and hand edits, and mends a view that is out of date.
+func (w *Workspace) Read(fn func(*Memory) error) error {
+	if err := w.attach(); err != nil {
+		return err
+	}
+	if w.store == nil {
+		if w.Call.Frozen || len(w.legacyStores()) == 0 {
+			return w.errNotFound()
+		}
+		if err := w.locked(w.takeIn); err != nil {
+			return err
+		}
+	}
+	m := &Memory{Workspace: w}
+	errBehind := errors.New("upkeep is due")
+	read := func(check bool) error {
+		return w.store.Read(func(tx *store.Tx) error {
+			if m.Tx = tx; check && (w.viewIsBehind(tx) || len(w.newLegacyStores(tx)) > 0) {
+				return errBehind
+			}
+			return fn(m)
+		})
+	}
+	err := read(!w.Call.Frozen)
+	if errors.Is(err, errBehind) {
+		w.ifFree(w.upkeep)
+		err = read(false)
+	}
+	if m.visited != "" && !w.Call.Frozen {
+		w.ifFree(func() error {
+			return w.store.Write(func(tx *store.Tx) error { w.setLastBranch(tx, m.visited); return nil })
+		})
+	}
+	return err
+}
+
+// ifFree does upkeep on behalf of a read, which neither waits for it nor fails
+// with it. A writer that holds the lock is doing the same work.
+func (w *Workspace) ifFree(fn func() error) {
+	if lock, held, _ := w.tryLock(); held {
+		defer lock.Close()
+		if err := fn(); err != nil {
+			w.Call.Notify("%v", err)
+		}
+	}
+}
+
+func (w *Workspace) upkeep() error {
+	if err := w.takeIn(); err != nil {
+		return err
+	}
+	// A read mends a view, but leaves it to a write to make the first one.
+	if state := w.loadViewState(); state.Owned {
+		w.takeHandEdit(state)
+		w.refreshView(state, false)
+	}
+	return nil
+}
+
+// Write runs fn as the only writer, then updates the view. When it returns nil,
+// all that fn did is on disk; otherwise none of it is.
+func (w *Workspace) Write(fn func(*Memory) error) error {
+	if !w.Exists() && len(w.legacyStores()) == 0 {
+		return w.errNotFound()
+	}
+	return w.Init(fn)
+}
+
+// Start is Write, but in a repository it creates the store if there is none.
+func (w *Workspace) Start(fn func(*Memory) error) error {
+	if w.Repo == nil && os.Getenv("GCC_DIR") == "" {
+		return w.Write(fn)
+	}
+	return w.Init(fn)
+}
+
+// Init is Write, but it creates the store if there is none, even outside git.
+func (w *Workspace) Init(fn func(*Memory) error) error {
+	return w.locked(func() error {
+		if err := w.takeIn(); err != nil {
+			return err
+		}
+		state := new(viewState)
+		if w.store != nil {
+			state = w.loadViewState()
+			w.takeHandEdit(state)
+		}
+		var intact bool
+		var erased []*event.Event
+		err := w.commit(func(tx *store.Tx) error {
+			intact = state.Seq == tx.Seq()
+			err := fn(&Memory{Tx: tx, Workspace: w, writable: true})
+			erased = tx.Erased()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if w.rebuild {
+			state.Seq = 0
+		}
+		w.refreshView(state, intact)
+		return w.scrub(erased)
+	})
+}
+
+// commit writes to the store, which it creates if need be. The lock is held.
+func (w *Workspace) commit(fn func(*store.Tx) error) error {
+	if err := w.attach(); err != nil {
+		return err
+	}
+	if w.store != nil {
+		return w.store.Write(fn)
+	}
+	if err := store.Create(w.Path(), fn); err != nil {
+		return err
+	}
+	w.Call.Notify("created the memory store in %s", w.Dir)
+	return w.attach()
+}
+
+// Func is the function of an operation on the memory.
+type Func[In any, Out op.Result] func(context.Context, *Memory, *In) (Out, error)
+
+// Reading adapts fn for [op.New], inside [Workspace.Read].
+func Reading[In any, Out op.Result](fn Func[In, Out]) func(context.Context, *op.Call, *In) (Out, error) {
+	return inside((*Workspace).Read, fn)
+}
+
+// Writing adapts fn for [op.New], inside [Workspace.Write]. An input that asks
+// only for a read gets one.
+func Writing[In any, Out op.Result](fn Func[In, Out]) func(context.Context, *op.Call, *In) (Out, error) {
+	return inside(func(w *Workspace, run func(*Memory) error) error {
+		if w.Call.Effect() == op.Read {
+			return w.Read(run)
+		}
+		return w.Write(run)
+	}, fn)
+}
+
+// Starting adapts fn for [op.New], inside [Workspace.Start].
+func Starting[In any, Out op.Result](fn Func[In, Out]) func(context.Context, *op.Call, *In) (Out, error) {
+	return inside((*Workspace).Start, fn)
+}
+
+func inside[In any, Out op.Result](transact func(*Workspace, func(*Memory) error) error, fn Func[In, Out]) func(context.Context, *op.Call, *In) (Out, error) {
+	return func(ctx context.Context, c *op.Call, in *In) (out Out, err error) {
+		w, err := Open(ctx, c)
+		if err != nil {
+			return out, err
+		}
+		defer w.Close()
+		err = transact(w, func(m *Memory) (err error) {
+			if out, err = fn(ctx, m, in); err == nil {
+				m.Redact(out)
+			}
+			return err
+		})
+		return out, err
+	}
+}
