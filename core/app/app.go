@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gcc-toolkit/core/audit"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -80,7 +81,7 @@ func (p *Program) Commands() []*op.Op {
 		ops = append(ops, set.Ops...)
 	}
 	ops = slices.DeleteFunc(ops, func(o *op.Op) bool { return o.Command == "" })
-	return append(ops, p.mcpCommand())
+	return append(ops, p.serveCommand(), audit.VerifyCommand())
 }
 
 func (p *Program) run(ctx context.Context, args []string) error {

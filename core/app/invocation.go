@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -133,7 +134,7 @@ func (inv *invocation) bind(args []string) error {
 
 func (inv *invocation) execute(ctx context.Context) error {
 	policy, err := guard.NewPolicy(inv.options.Settings, inv.program.Toolsets)
-	if err = cmp.Or(inv.misset, err, inv.filters.compile(inv.program)); err != nil {
+	if err = cmp.Or(inv.misset, err, inv.program.checkVariables(), inv.filters.compile(inv.program)); err != nil {
 		return usageError{inv.op.Command, err}
 	}
 	var scope op.Scope
@@ -151,5 +152,9 @@ func (inv *invocation) execute(ctx context.Context) error {
 	}
 	result, err := policy.Guard(op.Run)(ctx, call)
 	bar.clear()
+	if inv.op.Command == mcpCommand && err != nil && op.AsError(err).Code == op.InvalidInput {
+		e := op.AsError(err)
+		return usageError{mcpCommand, errors.New(strings.TrimSuffix(e.Message+"; "+e.Hint, "; "))}
+	}
 	return inv.report(result, err, call.Meta.Notices)
 }

@@ -1,53 +1,57 @@
 package guard
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 
+	"gcc-toolkit/core/audit"
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/secret"
 )
+
+// maxEchoed is how much of each text a dry run shows, in characters.
+const maxEchoed = 1000
 
 // rehearsal is the result of a write that a dry run held back.
 type rehearsal struct {
 	op.Done
-	DryRun bool                       `json:"dry_run"`
-	Tool   string                     `json:"tool"`
-	Params map[string]json.RawMessage `json:"params"`
+	DryRun bool           `json:"dry_run"`
+	Tool   string         `json:"tool"`
+	Params map[string]any `json:"params"`
 }
 
 func (r rehearsal) Text(p *op.Page) {
 	r.Done.Text(p)
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-		p.Line("  %s %s", op.Faint.Of(name+":"), string(r.Params[name]))
+		value, _ := op.Marshal(r.Params[name]) // it was decoded from JSON
+		p.Line("  %s %s", op.Faint.Of(name+":"), string(value))
 	}
 }
 
 func rehearse(c *op.Call) (op.Result, error) {
-	name := c.Op.Name()
-	if c.Terminal != nil {
-		name = c.Op.Command
-	}
-	r := rehearsal{op.Done{Message: "Dry run: " + name + " was not run, and nothing changed."}, true, c.Op.Name(), map[string]json.RawMessage{}}
+	given := map[string]any{}
 	for _, p := range c.Op.Params() {
-		value := p.In(c.Input)
-		if value.IsZero() {
-			continue
-		}
-		encoded, err := op.Marshal(value.Interface())
-		if err != nil {
-			return nil, err
-		}
 		label := p.Name
 		if len(p.Spellings) > 0 {
 			label = cmp.Or(label, p.Spellings[0].Word)
 		}
-		if secret.SensitiveKey(label) {
-			encoded = []byte(`"` + secret.Marker + `"`)
+		if value := p.In(c.Input); label != "" && !value.IsZero() {
+			given[label] = value.Interface()
 		}
-		r.Params[label] = encoded
 	}
-	return r, nil
+	encoded, err := op.Marshal(given)
+	if err != nil {
+		return nil, err
+	}
+	r := rehearsal{DryRun: true, Tool: c.Op.Name()}
+	if r.Message = "Dry run: " + c.Op.Name(); c.Terminal != nil {
+		r.Message = "Dry run: " + c.Op.Command
+	}
+	r.Message += " was not run, and nothing changed."
+	masked := json.NewDecoder(bytes.NewReader((&audit.Filter{Mask: true, MaxChars: maxEchoed}).Apply(encoded)))
+	masked.UseNumber()
+	err = masked.Decode(&r.Params)
+	return r, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gcc-toolkit/core/audit"
 	"gcc-toolkit/core/op"
 )
 
@@ -26,7 +27,8 @@ type Policy struct {
 	Trust  Trust
 	DryRun bool
 	Paths  Paths
-	Limits *Limits // nil for none
+	Limits *Limits    // nil for none
+	Audit  *audit.Log // nil for none
 
 	toolsets selection
 }
@@ -43,6 +45,13 @@ func NewPolicy(s Settings, toolsets []op.Toolset) (Policy, error) {
 
 // Guard returns a handler that passes on only the calls that p allows.
 func (p Policy) Guard(next op.Handler) op.Handler {
+	if p.Audit == nil {
+		return p.check(next)
+	}
+	return recordOutcome(p.Audit, p.check(recordIntent(p.Audit, next)))
+}
+
+func (p Policy) check(next op.Handler) op.Handler {
 	return func(ctx context.Context, c *op.Call) (op.Result, error) {
 		c.Allowed, c.DryRun = p.Paths.Allowed, p.DryRun
 		c.Frozen = p.DryRun || p.Trust == Trust(op.Read)

@@ -61,6 +61,9 @@ func parseRoots(setting string) ([]string, error) {
 			return nil, fmt.Errorf("is not a JSON list of paths: %w", err)
 		}
 	}
+	if setting != "" && !strings.HasPrefix(setting, "[") && roots == nil {
+		return nil, errors.New("names no path")
+	}
 	for i, root := range roots {
 		if !filepath.IsAbs(root) {
 			return nil, fmt.Errorf("must hold absolute paths, not %q", root)
@@ -90,7 +93,7 @@ func realPath(path string) string {
 		return resolved
 	}
 	parent, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
-	if _, err := os.Readlink(path); err == nil || name == "" {
+	if _, err := os.Readlink(path); err == nil || name == "" || name == ".." {
 		return ""
 	}
 	if parent = realPath(parent); parent == "" {

@@ -15,6 +15,10 @@ type Call struct {
 	// Invalid is why the arguments were refused, if they were. Such a call still
 	// passes through the guards, so that it is limited and recorded.
 	Invalid error
+	// Arguments is the input as an MCP client sent it, and Client is who that
+	// proved to be over HTTP.
+	Arguments []byte
+	Client    string
 
 	// Dir is the folder to work in: absolute, with symlinks resolved.
 	Dir string

@@ -87,3 +87,11 @@ func NonNil[T any](list []T) []T {
 // Streamed is the output of an operation that used the [Terminal] itself, so
 // that nothing more must be printed.
 type Streamed struct{ Done }
+
+// Status names a call's outcome, as its structured form does.
+func Status(failure error) string {
+	if failure != nil {
+		return "error"
+	}
+	return "success"
+}

@@ -14,12 +14,12 @@ import (
 
 // document runs the operation behind a prompt or a resource, and returns its
 // readable form.
-func (s *Server) document(ctx context.Context, o *op.Op, args map[string]string, session *op.Scope) (string, error) {
+func (s *Server) document(ctx context.Context, o *op.Op, args map[string]string) (string, error) {
 	encoded, err := json.Marshal(args)
 	if err != nil {
 		return "", err
 	}
-	result, err := s.Handle(ctx, s.newCall(o, encoded, session))
+	result, err := s.run(ctx, s.newCall(ctx, o, encoded))
 	if err != nil {
 		e := op.AsError(err)
 		code := int64(jsonrpc.CodeInvalidParams)
@@ -31,14 +31,14 @@ func (s *Server) document(ctx context.Context, o *op.Op, args map[string]string,
 	return op.Plain(result), nil
 }
 
-func (s *Server) addPrompts(server *mcp.Server, prompts []op.Prompt, session sessions) {
+func (s *Server) addPrompts(server *mcp.Server, prompts []op.Prompt) {
 	for _, prompt := range prompts {
 		described := &mcp.Prompt{Name: prompt.Name, Description: prompt.Summary}
 		for _, p := range prompt.Op.Params() {
 			described.Arguments = append(described.Arguments, &mcp.PromptArgument{Name: p.Name, Description: p.Usage, Required: p.Required})
 		}
 		server.AddPrompt(described, func(ctx context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-			body, err := s.document(ctx, prompt.Op, req.Params.Arguments, session(req.Session))
+			body, err := s.document(ctx, prompt.Op, req.Params.Arguments)
 			if err != nil {
 				return nil, err
 			}
@@ -48,7 +48,7 @@ func (s *Server) addPrompts(server *mcp.Server, prompts []op.Prompt, session ses
 	}
 }
 
-func (s *Server) addResources(server *mcp.Server, resources []op.Resource, session sessions) {
+func (s *Server) addResources(server *mcp.Server, resources []op.Resource) {
 	const mimeType = "text/plain"
 	for _, resource := range resources {
 		read := func(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -56,7 +56,7 @@ func (s *Server) addResources(server *mcp.Server, resources []op.Resource, sessi
 			for name, value := range uritemplate.MustNew(resource.URI).Match(req.Params.URI) {
 				args[name] = strings.Join(value.V, ",")
 			}
-			body, err := s.document(ctx, resource.Op, args, session(req.Session))
+			body, err := s.document(ctx, resource.Op, args)
 			if err != nil {
 				return nil, err
 			}

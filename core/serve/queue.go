@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -30,9 +29,9 @@ const (
 )
 
 type pending struct {
-	request           *jsonrpc.Request
-	order             order
-	started, canceled bool
+	request                     *jsonrpc.Request
+	order                       order
+	started, canceled, replying bool
 }
 
 // queue hands messages to the SDK, which would run them all at once, in an
@@ -73,12 +72,11 @@ func (q *queue) update(change func()) {
 
 func (q *queue) add(msg jsonrpc.Message) (err error) {
 	request, _ := msg.(*jsonrpc.Request)
-	// A subscription is answered only when the session ends.
-	if request == nil || !request.IsCall() || request.Method == "subscriptions/listen" {
+	if request == nil || !request.IsCall() {
 		q.update(func() {
 			q.ready = append(q.ready, msg)
-			if request != nil && request.Method == "notifications/cancelled" {
-				q.cancel(request.Params)
+			if request != nil && request.Method == methodCancelled {
+				q.cancel(canceledID(request.Params))
 			}
 		})
 		return nil
@@ -88,11 +86,14 @@ func (q *queue) add(msg jsonrpc.Message) (err error) {
 		for len(q.calls) >= maxPending && !q.closed {
 			q.changed.Wait()
 		}
-		if q.find(request.ID) >= 0 {
+		switch {
+		case q.hungUp != nil:
+			err = errors.New("the server is stopping")
+		case q.find(request.ID) >= 0:
 			err = errors.New("its id belongs to a call that is still running")
-			return
+		default:
+			q.calls = append(q.calls, call)
 		}
-		q.calls = append(q.calls, call)
 	})
 	return err
 }
@@ -101,11 +102,10 @@ func (q *queue) orderOf(request *jsonrpc.Request) order {
 	if request.Method == "prompts/get" || request.Method == "resources/read" {
 		return reading
 	}
-	var params struct{ Name string }
-	if request.Method != "tools/call" || json.Unmarshal(request.Params, &params) != nil {
+	if request.Method != methodCallTool {
 		return unordered
 	}
-	switch o := q.tools[params.Name]; {
+	switch o := q.tools[toolNameIn(request.Params)]; {
 	case o == nil, o.Effect == op.Read && o.OpenWorld:
 		return unordered
 	case o.Effect == op.Read:
@@ -115,13 +115,8 @@ func (q *queue) orderOf(request *jsonrpc.Request) order {
 }
 
 // cancel drops a call that has not started, and silences one that has.
-func (q *queue) cancel(params json.RawMessage) {
-	var target struct{ RequestID any }
-	if json.Unmarshal(params, &target) != nil {
-		return
-	}
-	id, err := jsonrpc.MakeID(target.RequestID)
-	if i := q.find(id); err == nil && i >= 0 {
+func (q *queue) cancel(id jsonrpc.ID) {
+	if i := q.find(id); i >= 0 {
 		q.calls[i].canceled = true
 		if !q.calls[i].started {
 			q.calls = slices.Delete(q.calls, i, i+1)
@@ -130,28 +125,39 @@ func (q *queue) cancel(params json.RawMessage) {
 }
 
 func (q *queue) find(id jsonrpc.ID) int {
-	return slices.IndexFunc(q.calls, func(call *pending) bool { return call.request.ID == id })
+	return slices.IndexFunc(q.calls, func(call *pending) bool { return call.request.ID == id && !call.replying })
 }
 
-func (q *queue) canceled(id jsonrpc.ID) bool {
+// reply returns the call that a response answers, or nil. Its id is free from
+// here on, as the client may reuse it the moment that the response arrives.
+func (q *queue) reply(id jsonrpc.ID) *pending {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	i := q.find(id)
-	return i >= 0 && q.calls[i].canceled
+	if i < 0 {
+		return nil
+	}
+	q.calls[i].replying = true
+	return q.calls[i]
 }
 
-func (q *queue) answered(id jsonrpc.ID) {
+func (q *queue) answered(call *pending) {
 	q.update(func() {
-		if i := q.find(id); i >= 0 {
-			q.calls = slices.Delete(q.calls, i, i+1)
-		}
+		q.calls = slices.DeleteFunc(q.calls, func(other *pending) bool { return other == call })
 		if q.hungUp != nil {
 			q.hungUp.Reset(patience)
 		}
 	})
 }
 
-func (q *queue) end() { q.update(func() { q.hungUp = time.AfterFunc(patience, q.close) }) }
+// end says that no more calls will be taken.
+func (q *queue) end() {
+	q.update(func() {
+		if q.hungUp == nil {
+			q.hungUp = time.AfterFunc(patience, q.close)
+		}
+	})
+}
 
 func (q *queue) close() { q.update(func() { q.closed = true }) }
 

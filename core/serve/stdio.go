@@ -2,11 +2,8 @@ package serve
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -19,24 +16,23 @@ import (
 // maxLine is the longest message taken over stdio.
 const maxLine = 16 << 20
 
-// Stdio serves one client until its input ends and every call is answered.
+// Stdio serves one client until its input or ctx ends, and every call that was
+// taken is answered.
 func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	var session op.Scope
 	defer session.Close()
-	conn := &lineConn{in: bufio.NewReader(in), out: out, queue: newQueue(s.tools())}
-	err := s.protocol(func(*mcp.ServerSession) *op.Scope { return &session }).Run(ctx, conn)
-	if errors.Is(err, context.Canceled) {
-		return nil
-	}
-	return err
+	conn := &lineConn{server: s, in: bufio.NewReader(in), out: out, queue: newQueue(tools(s.Toolsets))}
+	defer context.AfterFunc(ctx, conn.queue.end)()
+	return s.protocol().Run(withPeer(context.WithoutCancel(ctx), &peer{session: &session}), conn)
 }
 
 // lineConn carries one message a line. Unlike the SDK's transport, it outlives
 // a bad line, keeps pipelined calls in order and answers them all before it
 // reports the end of input.
 type lineConn struct {
-	in    *bufio.Reader
-	queue *queue
+	server *Server
+	in     *bufio.Reader
+	queue  *queue
 
 	writing sync.Mutex
 	out     io.Writer
@@ -58,9 +54,14 @@ func (c *lineConn) Close() error {
 
 func (c *lineConn) Write(_ context.Context, msg jsonrpc.Message) error {
 	if response, ok := msg.(*jsonrpc.Response); ok {
-		defer c.queue.answered(response.ID)
-		if c.queue.canceled(response.ID) {
+		call := c.queue.reply(response.ID)
+		defer c.queue.answered(call)
+		switch {
+		case call == nil, call.canceled:
 			return nil
+		case call.request.Method == methodCallTool && response.Error != nil:
+			// A call that reaches the guards fails with a result, so the SDK refused this one.
+			c.server.refused(refusal{Reason: response.Error.Error(), params: call.request.Params})
 		}
 	}
 	line, err := jsonrpc.EncodeMessage(msg)
@@ -82,8 +83,8 @@ func (c *lineConn) receive() {
 	for {
 		line, size, err := c.readLine()
 		if size > maxLine {
-			c.refuse(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is longer than the limit of %d bytes", maxLine))
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+			c.refuse(line, tooLong(maxLine))
+		} else if line = trim(line); len(line) > 0 {
 			c.accept(line)
 		}
 		if err != nil {
@@ -106,33 +107,19 @@ func (c *lineConn) readLine() (line []byte, size int, err error) {
 }
 
 func (c *lineConn) accept(line []byte) {
-	if !json.Valid(line) {
-		c.refuse(nil, jsonrpc.CodeParseError, "the line is not valid JSON")
-		return
+	msg, fault := decode(line)
+	if fault == nil {
+		if err := c.queue.add(msg); err != nil {
+			fault = invalidRequest("the call is refused: %v", err)
+		}
 	}
-	if line[0] == '[' {
-		c.refuse(nil, jsonrpc.CodeInvalidRequest, "batches are not supported; send one message a line")
-		return
-	}
-	msg, err := jsonrpc.DecodeMessage(line)
-	if err == nil {
-		err = c.queue.add(msg)
-	}
-	if err != nil {
-		var head struct{ ID json.RawMessage }
-		_ = json.Unmarshal(line, &head) // without an id, the refusal carries null
-		c.refuse(head.ID, jsonrpc.CodeInvalidRequest, "not a valid JSON-RPC 2.0 message: "+err.Error())
+	if fault != nil {
+		c.refuse(line, fault)
 	}
 }
 
 // refuse answers a line that the SDK must not see.
-func (c *lineConn) refuse(id json.RawMessage, code int64, message string) {
-	line, err := json.Marshal(struct {
-		Version string          `json:"jsonrpc"`
-		ID      json.RawMessage `json:"id"`
-		Error   jsonrpc.Error   `json:"error"`
-	}{"2.0", id, jsonrpc.Error{Code: code, Message: message}})
-	if err == nil {
-		_ = c.writeLine(line) // a client that is gone is noticed at the end of its input
-	}
+func (c *lineConn) refuse(line []byte, fault *jsonrpc.Error) {
+	c.server.refused(refusal{Reason: fault.Message, params: paramsOf(line)})
+	_ = c.writeLine(errorReply(line, fault)) // a client that is gone is noticed at the end of its input
 }

@@ -1,0 +1,118 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"gcc-toolkit/core/op"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+	// statelessRevision is the first without sessions, in which a client
+	// cancels a call by hanging up.
+	statelessRevision = "2026-07-28"
+
+	// A body past largeBody waits its turn among maxLargeBodies, so that big
+	// requests neither exhaust memory nor delay ordinary ones.
+	largeBody      = 64 << 10
+	maxLargeBodies = 4
+)
+
+// post answers one message from a client who has authenticated.
+func (f *front) post(w *replyWriter, r *http.Request, client string) {
+	f.running.RLock()
+	defer f.running.RUnlock()
+	body, release, status, fault := f.readBody(w, r)
+	defer release()
+	from := &peer{name: client}
+	var method string
+	if fault == nil {
+		method, status, fault = f.dispatch(w, r, from, body)
+	}
+	if fault != nil {
+		writeJSON(w, status, errorReply(body, fault))
+	}
+	if !from.heard.Load() && (w.status >= http.StatusBadRequest || method == methodCallTool) {
+		f.refused(refusal{Reason: w.reason(), Status: w.status, Address: r.RemoteAddr, client: client, params: paramsOf(body)})
+	}
+}
+
+// readBody returns as much of the body as it has read, even with a fault.
+func (f *front) readBody(w *replyWriter, r *http.Request) (body []byte, release func(), status int, fault *jsonrpc.Error) {
+	release = func() {}
+	if r.ContentLength > f.settings.MaxBody {
+		w.Header().Set("Connection", "close")
+		return nil, release, http.StatusRequestEntityTooLarge, tooLong(f.settings.MaxBody)
+	}
+	var b bytes.Buffer
+	limited := http.MaxBytesReader(w.ResponseWriter, r.Body, f.settings.MaxBody)
+	n, err := b.ReadFrom(io.LimitReader(limited, largeBody))
+	if n == largeBody {
+		select {
+		case f.large <- struct{}{}:
+			release = func() { <-f.large }
+			_, err = b.ReadFrom(limited)
+		case <-time.After(w.patience):
+			w.Header().Set("Retry-After", "1")
+			return b.Bytes(), release, http.StatusServiceUnavailable, invalidRequest("too many large requests are in flight; try again")
+		}
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return b.Bytes(), release, http.StatusRequestEntityTooLarge, tooLong(f.settings.MaxBody)
+	}
+	if err != nil {
+		return b.Bytes(), release, http.StatusRequestTimeout, invalidRequest("the body did not arrive whole within %s", w.patience)
+	}
+	return trim(b.Bytes()), release, 0, nil
+}
+
+// dispatch gives a message to the SDK, within its session. It returns a fault
+// if it has not answered.
+func (f *front) dispatch(w *replyWriter, r *http.Request, from *peer, body []byte) (method string, status int, _ *jsonrpc.Error) {
+	msg, fault := decode(body)
+	if fault != nil {
+		return "", http.StatusBadRequest, fault
+	}
+	request, ok := msg.(*jsonrpc.Request)
+	if !ok {
+		request = &jsonrpc.Request{} // a response, though we ask nothing
+	}
+	var cancel context.CancelFunc
+	from.life, cancel = context.WithTimeout(f.calls, seconds(f.settings.CallTimeout))
+	defer cancel()
+
+	id := r.Header.Get(sessionHeader)
+	if r.Header.Get(versionHeader) >= statelessRevision {
+		id = ""
+		defer context.AfterFunc(r.Context(), cancel)()
+	} else if request.Method == methodInitialize {
+		id = f.sessions.start(from.name)
+		w.Header().Set(sessionHeader, id)
+	}
+	if id == "" {
+		from.session = new(op.Scope)
+		defer from.session.Close()
+	} else {
+		var leave func()
+		if from.session, leave = f.sessions.enter(id, from.name, request.ID, cancel); from.session == nil {
+			return request.Method, http.StatusNotFound, invalidRequest("the session has ended; initialize a new one")
+		}
+		defer leave()
+		if request.Method == methodCancelled {
+			f.sessions.cancel(id, from.name, canceledID(request.Params))
+		}
+	}
+	// The SDK must not return before the call does, even if the client has left.
+	r = r.WithContext(withPeer(context.WithoutCancel(r.Context()), from))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	f.sdk.ServeHTTP(w, r)
+	return request.Method, 0, nil
+}
