@@ -100,12 +100,16 @@ func (o *Op) Name() string {
 // NewInput returns a pointer to an empty input.
 func (o *Op) NewInput() any { return o.newInput() }
 
-// Mildest returns the mildest effect that a call can have.
+// Mildest returns the mildest effect that the operation is worth offering for.
+// One that can destroy is a writer, even if some of its calls only read.
 func (o *Op) Mildest() Effect {
-	if _, ok := o.newInput().(lowering); ok {
-		return Read
+	switch _, lowers := o.newInput().(lowering); {
+	case !lowers:
+		return o.Effect
+	case o.Destructive:
+		return min(LocalWrite, o.Effect)
 	}
-	return o.Effect
+	return Read
 }
 
 // Toolset is a group of operations that is served, or not, as a whole.
