@@ -6,6 +6,7 @@ import (
 
 	"gcc-toolkit/core/app"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/ext/gitrun"
 	"gcc-toolkit/ext/memory"
 )
 
@@ -13,7 +14,7 @@ var program = app.Program{
 	Name:     "git gcc",
 	Summary:  "versioned memory for coding agents",
 	Server:   "git-context-controller",
-	Toolsets: []op.Toolset{memory.Toolset},
+	Toolsets: []op.Toolset{memory.Toolset, gitrun.Toolset},
 }
 
 func main() { os.Exit(program.Main()) }

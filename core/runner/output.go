@@ -1,0 +1,206 @@
+package runner
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/secret"
+)
+
+const (
+	pageSize  = 16 << 10
+	chunkSize = 256 << 10 // masked at a time
+	maxKept   = 64 << 20  // of one stream
+	keptFor   = time.Hour
+)
+
+// capture takes one stream of a child. It masks credentials, holds the first
+// page in memory, and keeps a longer stream in a file that only the user can
+// read, so that paging never runs a command again.
+type capture struct {
+	secrets []string
+	pending []byte // not masked yet
+	head    []byte // the first page, and a byte more if there is more
+	file    *os.File
+	masked  int
+	kept    int64
+	lost    int64 // past maxKept, or for want of a place to keep it
+}
+
+func (c *capture) Write(p []byte) (int, error) {
+	if c.lost > 0 || c.kept >= maxKept {
+		c.lost += int64(len(c.pending) + len(p))
+		c.pending = nil
+	} else if c.pending = append(c.pending, p...); len(c.pending) >= chunkSize {
+		c.flush(safeCut(c.pending))
+	}
+	return len(p), nil
+}
+
+// safeCut returns a place near the end of b that divides no credential.
+func safeCut(b []byte) int {
+	tail := len(b) - pageSize
+	if i := bytes.LastIndex(b[tail:], []byte("-----BEGIN")); i >= 0 {
+		return tail + i
+	}
+	for _, separators := range []string{"\n", " \x00,"} {
+		if i := bytes.LastIndexAny(b[tail:], separators); i >= 0 {
+			return tail + i + 1
+		}
+	}
+	return len(b)
+}
+
+func (c *capture) flush(n int) {
+	text := string(c.pending[:n])
+	c.pending = append(c.pending[:0], c.pending[n:]...)
+	for _, value := range c.secrets {
+		c.masked += strings.Count(text, value)
+		text = strings.ReplaceAll(text, value, secret.Marker)
+	}
+	text, count := secret.Mask(text)
+	c.masked += count
+	c.head = append(c.head, text[:min(len(text), pageSize+1-len(c.head))]...)
+	if len(c.head) <= pageSize {
+		c.kept += int64(len(text))
+		return
+	}
+	var err error
+	if c.file == nil {
+		if c.file, err = createKept(); err == nil {
+			_, err = c.file.Write(c.head[:c.kept])
+		}
+	}
+	if err == nil {
+		n, _ = c.file.WriteString(text) // what is not written counts as lost
+	} else {
+		n = 0
+	}
+	c.kept, c.lost = c.kept+int64(n), c.lost+int64(len(text)-n)
+}
+
+// finish returns the first page.
+func (c *capture) finish(view string) page {
+	c.flush(len(c.pending))
+	p := page{data: cutPage(c.head)}
+	if c.file == nil {
+		p.lost = c.kept + c.lost - int64(len(p.data))
+		return p
+	}
+	p.lost = c.lost
+	if p.left = c.kept - int64(len(p.data)); c.file.Close() == nil && p.left > 0 {
+		p.next = fmt.Sprintf("%s.%d.%s", filepath.Base(c.file.Name()), len(p.data), view)
+	}
+	return p
+}
+
+// page is a part of a stream.
+type page struct {
+	data       []byte
+	next       string // FILE.OFFSET.VIEW
+	left, lost int64  // the bytes after it that can be paged, and that cannot
+}
+
+// cutPage ends a full page after a record, a line or at least a character.
+func cutPage(b []byte) []byte {
+	if len(b) <= pageSize {
+		return b
+	}
+	for _, end := range []byte{0, '\n'} {
+		if i := bytes.LastIndexByte(b[:pageSize], end); i >= pageSize/4 {
+			return b[:i+1]
+		}
+	}
+	end := pageSize
+	for end > pageSize-utf8.UTFMax && !utf8.RuneStart(b[end]) {
+		end--
+	}
+	return b[:end]
+}
+
+func keptDir() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "gcc-toolkit", "output"), err
+}
+
+func createKept() (*os.File, error) {
+	dir, err := keptDir()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	entries, _ := os.ReadDir(dir) // what cannot be swept now will be next time
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
+// readPage returns the page that a cursor points to, and the view of it.
+func readPage(cursor string) (p page, view string, err error) {
+	gone := op.BadField("page", "%.60q is not known", cursor).Hintf("give next_page as it came; output is kept for an hour")
+	name, rest, _ := strings.Cut(strings.TrimSpace(cursor), ".")
+	start, view, _ := strings.Cut(rest, ".")
+	offset, badOffset := strconv.ParseUint(start, 10, 62)
+	dir, err := keptDir()
+	if err != nil || badOffset != nil {
+		return p, "", gone
+	}
+	file, err := os.OpenInRoot(dir, name)
+	if err != nil {
+		return p, "", gone
+	}
+	defer file.Close()
+	data := make([]byte, pageSize+1)
+	n, err := file.ReadAt(data, int64(offset))
+	info, statErr := file.Stat()
+	if statErr != nil || err != nil && !errors.Is(err, io.EOF) {
+		return p, "", gone
+	}
+	p.data = cutPage(data[:n])
+	end := int64(offset) + int64(len(p.data))
+	if end < info.Size() {
+		p.next, p.left = fmt.Sprintf("%s.%d.%s", name, end, view), info.Size()-end
+	}
+	return p, view, nil
+}
+
+// encode returns b as text that JSON can carry without loss, and the name of
+// the encoding if one was needed.
+func encode(b []byte) (text, encoding string) {
+	switch {
+	case utf8.Valid(b):
+		return string(b), ""
+	case bytes.IndexByte(b, 0) >= 0:
+		return base64.StdEncoding.EncodeToString(b), "base64"
+	}
+	var out strings.Builder
+	for len(b) > 0 {
+		r, size := utf8.DecodeRune(b)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, b[0])
+		case r == '\\':
+			out.WriteString(`\\`)
+		default:
+			out.WriteRune(r)
+		}
+		b = b[size:]
+	}
+	return out.String(), "escaped"
+}

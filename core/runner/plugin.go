@@ -1,0 +1,173 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // for the launcher
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/op"
+)
+
+// pluginResult adds the fields that callers of the SMCP plugins read.
+type pluginResult struct {
+	*Result
+	*rehearsed
+	Elapsed   float64         `json:"elapsed,omitempty"`
+	Output    string          `json:"result,omitempty"`
+	Error     string          `json:"error,omitempty"`
+	ErrorType string          `json:"error_type,omitempty"`
+	Hints     *errorHints     `json:"error_hints,omitempty"`
+	Context   *commandContext `json:"command_context,omitempty"`
+}
+
+type rehearsed struct {
+	Cwd      *string  `json:"cwd"`
+	Received received `json:"args_received"`
+}
+
+type received struct {
+	Command    string   `json:"command,omitempty"`
+	Subcommand string   `json:"subcommand,omitempty"`
+	Args       []string `json:"args,omitempty"`
+}
+
+type commandContext struct {
+	Command  string   `json:"command"`
+	Cwd      *string  `json:"cwd"`
+	Received received `json:"args_received"`
+}
+
+type errorHints struct {
+	Type        string   `json:"error_type"`
+	Suggestions []string `json:"suggestions"`
+}
+
+func pluginForm(r *Result, err error, started time.Time, where commandContext) (op.Result, error) {
+	out := pluginResult{Result: r}
+	if r.DryRun {
+		out.rehearsed = &rehearsed{where.Cwd, where.Received}
+		return out, nil
+	}
+	out.Elapsed = time.Since(started).Seconds()
+	streams := strings.Join(slices.DeleteFunc([]string{r.Stdout, r.Stderr}, func(s string) bool { return s == "" }), "\n")
+	if out.Output = streams; r.NextPage+r.StderrNextPage != "" {
+		out.Output = "The output is long: its first page is in stdout and stderr."
+	}
+	if err == nil {
+		out.Output = cmp.Or(out.Output, "The command printed nothing.")
+		return out, nil
+	}
+
+	e := op.AsError(err)
+	r.Success, out.Context = new(false), &where
+	// An SMCP server shows its client this field alone.
+	out.Error = strings.TrimSpace(e.Message + "\n" + strings.TrimSpace(streams+"\n"+e.Hint))
+	switch {
+	case r.ReturnCode != nil:
+		e.Code = failedCode(*r.ReturnCode)
+	case e.Code == op.Timeout, e.Code == ExecutionError:
+		out.ErrorType = strings.ToLower(string(e.Code))
+	}
+	if r.cause.Type != "" {
+		out.Hints = &errorHints{r.cause.Type, []string{r.cause.Hint}}
+	}
+	e.Partial = out
+	return nil, e
+}
+
+// contract is the version of the SMCP plugin contract, and of our side of it.
+const contract = "1.0"
+
+func describeCommand(name string) *op.Op {
+	type parameter struct {
+		Name        string  `json:"name"`
+		Type        string  `json:"type"`
+		Description string  `json:"description"`
+		Required    bool    `json:"required"`
+		Default     *string `json:"default"`
+	}
+	type entry struct {
+		Name        string      `json:"name"`
+		Version     string      `json:"version,omitempty"`
+		Description string      `json:"description"`
+		Parameters  []parameter `json:"parameters,omitempty"`
+	}
+	return op.New(op.Spec{
+		Command: "smcp describe", Alias: "--describe",
+		Summary: "Describe the run command to an SMCP server.",
+	}, func(_ context.Context, c *op.Call, _ *struct{}) (op.Streamed, error) {
+		more := map[string]string{"git": "args", "gh": "subcommand"}[name]
+		return op.Streamed{}, json.NewEncoder(c.Terminal.Out).Encode(struct {
+			Contract string  `json:"contract_version"`
+			Plugin   entry   `json:"plugin"`
+			Commands []entry `json:"commands"`
+		}{contract, entry{Name: name, Version: contract + ".0", Description: name + ", behind a guard"}, []entry{{
+			Name: "run", Description: "Run a " + name + " command.",
+			Parameters: []parameter{
+				{Name: "command", Type: "string", Description: "The words after " + name + ", with shell quoting."},
+				{Name: more, Type: "string", Description: "More words, with shell quoting."},
+				{Name: "cwd", Type: "string", Description: "The folder to run in."},
+				{Name: "timeout", Type: "number", Description: "Seconds to allow."},
+				{Name: "dry_run", Type: "boolean", Description: "Check the command and run nothing."},
+				{Name: "non_interactive", Type: "boolean", Description: "Add --yes if the command takes it."},
+				{Name: "confirm", Type: "boolean", Description: "The user agreed to destroy work."},
+				{Name: "page", Type: "string", Description: "A next_page, instead of a command."},
+			},
+		}}})
+	})
+}
+
+//go:embed launcher.py
+var launcher string
+
+type installInput struct {
+	Dir   string `json:"dir" cli:"DIR" required:"true" help:"the server's MCP_PLUGINS_DIR"`
+	Force bool   `json:"force" help:"replace another plugin of that name, keeping it as cli.py.orig"`
+}
+
+type installed struct {
+	op.Done
+	Path string `json:"path"`
+}
+
+func installCommand(name string) *op.Op {
+	return op.New(op.Spec{
+		Command:  "smcp install",
+		Summary:  "Write the launcher that an SMCP server discovers.",
+		Examples: []string{"smcp install ~/smcp/plugins"},
+		Effect:   op.LocalWrite,
+	}, func(_ context.Context, _ *op.Call, in *installInput) (installed, error) {
+		dir, dirErr := guard.Absolute(in.Dir)
+		binary, err := os.Executable()
+		if err = errors.Join(dirErr, err); err != nil {
+			return installed{}, err
+		}
+		path := filepath.Join(dir, name, "cli.py")
+		heading, _, _ := strings.Cut(launcher, "\nimport")
+		old, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			err = os.MkdirAll(filepath.Dir(path), 0o755)
+		case err != nil, strings.HasPrefix(string(old), heading):
+		case in.Force:
+			err = os.Rename(path, path+".orig")
+		default:
+			err = op.Errorf(Exists, "%s is another plugin", path).Hintf("add --force to replace it and keep a copy")
+		}
+		if err == nil {
+			err = os.WriteFile(path, []byte(strings.Replace(launcher, `"@BINARY@"`, strconv.Quote(binary), 1)), 0o755)
+		}
+		return installed{op.Done{Message: fmt.Sprintf("Wrote %s. Restart the server to get the tool %s__run.", path, name)}, path}, err
+	})
+}

@@ -1,0 +1,109 @@
+package gitrun
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/runner"
+)
+
+// trustKey, in the user's own settings, names a repository to take as it is.
+const trustKey = "gcc.trustRepository"
+
+// checkLayout refuses a repository whose files send git to some other place.
+func (r *repository) checkLayout(ctx context.Context) error {
+	if r.Repo == nil {
+		return nil
+	}
+	if err := r.Call.Allowed(r.Root); err != nil {
+		return err
+	}
+	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
+		return nil // the user's own arrangement
+	}
+	fault := cmp.Or(r.misplaced(ctx), r.borrowed())
+	if fault == "" || r.trusted(ctx) {
+		return nil
+	}
+	return runner.Refuse("the repository at %s is refused: %s", r.Root, fault).
+		Hintf("if that is intended, the user can run: %s", runner.Join([]string{"git", "config", "--global", "--add", trustKey, r.Root}))
+}
+
+func (r *repository) trusted(ctx context.Context) bool {
+	return slices.ContainsFunc(r.settings(ctx), func(s setting) bool {
+		return !s.local && strings.EqualFold(s.key, trustKey) && runner.Resolve(r.Dir, s.value) == r.Root
+	})
+}
+
+// misplaced checks that the worktree and the git folder belong to each other.
+func (r *repository) misplaced(ctx context.Context) string {
+	nearest := r.Dir
+	for !exists(filepath.Join(nearest, ".git")) {
+		if nearest == filepath.Dir(nearest) {
+			nearest = ""
+			break
+		}
+		nearest = filepath.Dir(nearest)
+	}
+	repo, dotGit := r.Repo, filepath.Join(nearest, ".git")
+	if repo.Top == "" && nearest == "" {
+		return r.foreignCommonDir()
+	}
+	if repo.Top == "" && !runner.Within(dotGit, repo.GitDir) {
+		return "it is a bare repository among another's files"
+	}
+	worktree := ""
+	if r.mentions("worktree") {
+		for _, s := range r.settings(ctx) {
+			if s.local && s.key == "core.worktree" {
+				worktree = runner.Resolve(repo.GitDir, s.value)
+			}
+		}
+	}
+	info, err := os.Lstat(dotGit)
+	switch {
+	case repo.Top == "":
+	case repo.Top != nearest, worktree != "" && worktree != nearest:
+		return "core.worktree points away from it"
+	case err == nil && info.IsDir() && repo.GitDir == dotGit, worktree == nearest, runner.Within(nearest, repo.GitDir):
+	case runner.Resolve(repo.GitDir, firstLine(filepath.Join(repo.GitDir, "gitdir"))) != dotGit:
+		return "its .git leads to a repository that does not know it"
+	}
+	return r.foreignCommonDir()
+}
+
+func (r *repository) foreignCommonDir() string {
+	if exists(filepath.Join(r.Repo.GitDir, "commondir")) && filepath.Dir(r.Repo.GitDir) != filepath.Join(r.Repo.CommonDir, "worktrees") {
+		return "its commondir leads to another repository"
+	}
+	return ""
+}
+
+// borrowed checks that the git folder's objects and refs are its own.
+func (r *repository) borrowed() string {
+	common := r.Repo.CommonDir
+	if firstLine(filepath.Join(common, "objects", "info", "alternates")) != "" {
+		return "it borrows objects from another repository"
+	}
+	for _, dir := range slices.Compact([]string{common, r.Repo.GitDir}) {
+		entries, _ := os.ReadDir(dir) // what we cannot list, git cannot use
+		for _, entry := range entries {
+			if entry.Type() == fs.ModeSymlink && entry.Name() != "hooks" && !runner.Within(common, runner.Resolve(dir, entry.Name())) {
+				return "its " + entry.Name() + " is a link to somewhere else"
+			}
+		}
+	}
+	return ""
+}
+
+// firstLine returns the first line of a file that is not blank, or "".
+func firstLine(file string) string {
+	data, _ := os.ReadFile(file)
+	line, _, _ := strings.Cut(strings.TrimSpace(string(data)), "\n")
+	return line
+}

@@ -1,0 +1,184 @@
+package gitrun
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/runner"
+)
+
+// plainOutput overrides the settings that dress output for a terminal.
+var plainOutput = []setting{
+	{key: "core.quotePath", value: "false"}, {key: "color.ui", value: "never"}, {key: "color.diff", value: "never"},
+	{key: "color.status", value: "never"}, {key: "color.branch", value: "never"}, {key: "color.grep", value: "never"},
+	{key: "protocol.ext.allow", value: "never"},
+}
+
+func (program) Prepare(ctx context.Context, j *runner.Job) error {
+	repo := &repository{Job: j}
+	if err := repo.checkLayout(ctx); err != nil {
+		return err
+	}
+	if err := repo.checkOperands(ctx); err != nil {
+		return err
+	}
+	overrides := plainOutput
+	if j.Effect == op.Read {
+		sealed, err := repo.seal(ctx)
+		if err != nil {
+			return err
+		}
+		overrides = slices.Concat(overrides, sealed)
+	}
+	group, _, _ := strings.Cut(j.Command, " ")
+	switch group {
+	case "config", "remote", "ls-remote":
+		j.Secrets = repo.secrets(ctx)
+	case "clone", "fetch", "pull", "push", "submodule", "lfs", "gc":
+		j.Slow = j.Effect != op.Read
+	case "shortlog":
+		// Without a terminal it would summarise its standard input.
+		if j.Stdin == "" && (j.Operands == nil || j.Dashes == 0) && !j.Has("all", "branches", "tags", "remotes") {
+			j.Prepend("HEAD")
+		}
+	}
+	if group != "config" { // which would report the overrides as the user's
+		j.Env = append(j.Env, environment(overrides)...)
+	}
+	if j.Call.Terminal == nil {
+		chooseView(j)
+	}
+	return nil
+}
+
+// environment passes settings on after any that are in the environment already.
+// Unlike -c, it takes a key with "=" in it.
+func environment(settings []setting) (env []string) {
+	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	for _, s := range settings {
+		env = append(env, "GIT_CONFIG_KEY_"+strconv.Itoa(n)+"="+s.key, "GIT_CONFIG_VALUE_"+strconv.Itoa(n)+"="+s.value)
+		n++
+	}
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n))
+}
+
+// checkOperands covers the operands that git does not itself keep inside the
+// repository.
+func (r *repository) checkOperands(ctx context.Context) error {
+	for _, remote := range r.Remotes {
+		if err := r.checkRemote(remote); err != nil {
+			return err
+		}
+	}
+	switch r.Command {
+	case "diff":
+		return r.checkDiff()
+	case "clone", "worktree move":
+		return r.checkDestination(r.Operand(1))
+	case "worktree add", "worktree remove":
+		return r.checkDestination(r.Operand(0))
+	case "checkout":
+		if r.checksOutPath(ctx) {
+			r.Destroys = "checkout of files"
+		}
+	case "push":
+		if r.pushIsForced(ctx) && !r.Has("dry-run") {
+			r.Destroys = "push, which the remote's settings force,"
+		}
+	}
+	return nil
+}
+
+// checkDiff stops git from falling back to comparing any two files.
+func (r *repository) checkDiff() error {
+	if r.Repo == nil {
+		return op.Errorf(runner.NoRepository, "%s is not in a git repository", r.Dir).Hintf("%s", noRepositoryHint)
+	}
+	for _, operand := range r.Operands {
+		path := filepath.Clean(operand)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(r.Dir, path)
+		}
+		// Git also takes a path for outside if it leaves by name and comes back.
+		prefix, _ := filepath.Rel(r.Root, r.Dir)
+		climbs := !filepath.IsAbs(operand) && !filepath.IsLocal(filepath.Join(prefix, operand))
+		if climbs || !runner.Within(r.Root, path) || r.Repo.Top == "" && exists(runner.Resolve(r.Dir, operand)) {
+			return runner.Refuse("%.200s is outside the worktree", operand).Hintf("name revisions, or paths in the repository")
+		}
+	}
+	return nil
+}
+
+func (r *repository) checkDestination(folder string) error {
+	path := runner.Resolve(r.Dir, folder)
+	if path == "" || runner.InGitDir(path) || r.Repo != nil && r.Repo.Top != "" && runner.Within(r.Repo.CommonDir, path) {
+		return runner.Refuse("%.200s is among git's own files, or behind a broken link", folder).Hintf("name another folder")
+	}
+	return r.Call.Allowed(path)
+}
+
+// checkRemote refuses an address that makes git start a helper, and a
+// repository among the worktree's files, whose hooks anyone could have written.
+func (r *repository) checkRemote(remote string) error {
+	scheme, _, isURL := strings.Cut(remote, "://")
+	helper, _, isHelper := strings.Cut(remote, "::")
+	switch {
+	case isHelper && !strings.ContainsAny(helper, "/[@"), isURL && !slices.Contains([]string{"https", "http", "ssh", "git", "file", "gitopia"}, scheme):
+		return runner.Refuse("an address of that kind runs another program").Hintf("use an https or ssh address")
+	case scheme == "file" && isURL:
+		parsed, err := url.Parse(remote)
+		if err != nil {
+			return runner.Refuse("the file address cannot be read").Hintf("give a plain path")
+		}
+		remote = parsed.Path
+	case isURL, remote == ".":
+		return nil
+	}
+	if strings.HasPrefix(remote, "~") {
+		return runner.Refuse("%.200s is not expanded here", remote).Hintf("give the full path")
+	}
+	// Git tries the path from both folders, and with the suffix.
+	for _, path := range []string{runner.Resolve(r.Dir, remote), runner.Resolve(r.Root, remote), runner.Resolve(r.Dir, remote+".git"), runner.Resolve(r.Root, remote+".git")} {
+		if strings.ContainsAny(remote, `/\`) && !strings.Contains(remote, ":") || exists(path) {
+			if err := r.Call.Allowed(path); err != nil {
+				return err
+			}
+		}
+		if r.Repo != nil && r.Repo.Top != "" && runner.Within(r.Root, path) && exists(filepath.Join(path, "HEAD")) {
+			return runner.Refuse("%.200s is a bare repository among the worktree's files", remote).Hintf("move it out of the worktree")
+		}
+	}
+	return nil
+}
+
+// checksOutPath reports whether checkout's lone operand names files, not a commit.
+func (r *repository) checksOutPath(ctx context.Context) bool {
+	if len(r.Operands) != 1 || r.Dashes >= 0 || r.Has("b", "B", "orphan", "detach", "track") {
+		return false
+	}
+	if _, isCommit := r.Ask(ctx, "rev-parse", "--quiet", "--verify", r.Operands[0]+"^{commit}"); isCommit {
+		return false
+	}
+	files, _ := r.Ask(ctx, "-c", "core.fsmonitor=false", "ls-files", "--", r.Operands[0])
+	return files != ""
+}
+
+func (r *repository) pushIsForced(ctx context.Context) bool {
+	return slices.ContainsFunc(r.settings(ctx), func(s setting) bool {
+		if r.Operands != nil && !strings.HasPrefix(s.key, "remote."+r.Operands[0]+".") {
+			return false
+		}
+		return matchesKey("remote.*.mirror", s.key) && s.value != "false" || matchesKey("remote.*.push", s.key) && strings.HasPrefix(s.value, "+")
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,54 @@
+package gitrun
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"gcc-toolkit/core/runner/runnertest"
+)
+
+func TestClasses(t *testing.T) { runnertest.Classes(t, program{}) }
+
+func FuzzCheck(f *testing.F) {
+	runnertest.Fuzz(f, program{}, "--exec", "--upload-pack", "--receive-pack", "--ext-diff", "--textconv",
+		"--config", "--template", "--pathspec-from-file", "--open-files-in-pager")
+}
+
+// If git took a switch of ours to need a value, the word after it would escape
+// the guard; if it took a value for more switches, those would.
+func TestOptionsTakeValuesAsGitSays(t *testing.T) {
+	dir := t.TempDir()
+	git := func(args ...string) string {
+		cmd := exec.Command("git", args...)
+		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
+		out, _ := cmd.CombinedOutput() // -h is a failure
+		return string(out)
+	}
+	git("init")
+	usage := regexp.MustCompile(`(?m)^    (-\w)?(?:, )?(--[\w-]+)?( [<(.[])?`)
+	compared := 0
+	for _, rule := range grammar.Rules {
+		for command := range strings.SplitSeq(rule.Commands, ",") {
+			words := strings.Fields(command)
+			if words[0] == "lfs" || words[0] == "bisect" || words[0] == "submodule" || words[0] == "rev-list" {
+				continue // their usage has another form
+			}
+			for _, m := range usage.FindAllStringSubmatch(strings.ReplaceAll(git(append(words, "-h")...), "[no-]", ""), -1) {
+				for _, flag := range m[1:3] {
+					line, err := grammar.Parse(append(words, flag, "user.name"))
+					if err != nil || len(line.Options) != 1 || strings.Contains(refFilters, strings.TrimLeft(flag, "-")+"?") {
+						continue
+					}
+					if compared++; (line.Options[0].Value != "") != (m[3] != "") {
+						t.Errorf("%s %s: git says %q", command, flag, m[0])
+					}
+				}
+			}
+		}
+	}
+	if compared < 400 {
+		t.Errorf("only %d options were compared", compared)
+	}
+}

@@ -1,0 +1,82 @@
+package gitrun
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/runner"
+	"gcc-toolkit/core/secret"
+)
+
+// repository is a job, and what has been learnt about where it runs.
+type repository struct {
+	*runner.Job
+	text   *string // of its own settings files, in lower case
+	listed []setting
+}
+
+// setting is one entry of git's configuration.
+type setting struct {
+	key, value string
+	local      bool   // the repository made it, not the user
+	file       string // where it stands
+}
+
+// mentions reports whether the repository may have a setting with one of the
+// words in its key. It spares the ordinary repository a second git process.
+func (r *repository) mentions(words ...string) bool {
+	if r.text == nil {
+		shared, _ := os.ReadFile(filepath.Join(r.Repo.CommonDir, "config"))
+		own, _ := os.ReadFile(filepath.Join(r.Repo.GitDir, "config.worktree"))
+		r.text = new(strings.ToLower(string(shared) + string(own)))
+	}
+	return slices.ContainsFunc(append(words, "include"), func(word string) bool { return strings.Contains(*r.text, word) })
+}
+
+func (r *repository) settings(ctx context.Context) []setting {
+	if r.listed == nil {
+		r.listed = r.settingsOf(ctx, r.Dir)
+	}
+	return r.listed
+}
+
+func (r *repository) settingsOf(ctx context.Context, dir string) []setting {
+	// Settings that git cannot read stop the command itself, with git's message.
+	out, _ := r.Ask(ctx, "-C", dir, "config", "--list", "--null", "--show-scope", "--show-origin")
+	settings := []setting{}
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		key, value, _ := strings.Cut(fields[2], "\n")
+		settings = append(settings, setting{key, value, fields[0] == "local" || fields[0] == "worktree", strings.TrimPrefix(fields[1], "file:")})
+	}
+	return settings
+}
+
+// secrets returns the credentials among the settings, which config can print
+// without the key that would give them away. Whatever the repository includes
+// from outside itself counts as one.
+func (r *repository) secrets(ctx context.Context) (secrets []string) {
+	for _, s := range r.settings(ctx) {
+		name := s.key[strings.LastIndexByte(s.key, '.')+1:]
+		outside := s.local && r.Repo != nil && !r.holds(runner.Resolve(r.Root, s.file)) && !r.trusted(ctx)
+		if outside || name == "extraheader" || name == "pass" || name == "smtppass" || secret.SensitiveKey(name) {
+			secrets = append(secrets, s.value)
+		}
+		for _, address := range []string{s.value, strings.TrimSuffix(strings.TrimPrefix(s.key, "url."), "."+name)} {
+			if u, err := url.Parse(address); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
+				if _, hasPassword := u.User.Password(); !hasPassword && len(u.User.Username()) >= 20 {
+					secrets = append(secrets, u.User.Username()) // a token in place of a name
+				}
+			}
+		}
+	}
+	return secrets
+}
+
+// holds reports whether a path is in the worktree or the git folder.
+func (r *repository) holds(path string) bool {
+	return runner.Within(r.Root, path) || runner.Within(r.Repo.CommonDir, path)
+}
