@@ -14,6 +14,7 @@ var program = app.Program{
 	Name:     "gh gcc",
 	Summary:  "carry an agent's memory from issue to merged pull request",
 	Server:   "gh-gcc",
+	Entry:    "gh-gcc",
 	Toolsets: []op.Toolset{ghrun.Toolset},
 }
 

@@ -14,6 +14,8 @@ var program = app.Program{
 	Name:     "git gcc",
 	Summary:  "versioned memory for coding agents",
 	Server:   "git-context-controller",
+	Entry:    "gcc",
+	Hooks:    true,
 	Toolsets: []op.Toolset{memory.Toolset, gitrun.Toolset},
 }
 

@@ -24,6 +24,10 @@ type Program struct {
 	Summary  string
 	Server   string // its name to MCP clients
 	Toolsets []op.Toolset
+	// Entry is the name that setup registers the server under. With Hooks, it also
+	// installs the hooks of the memory toolset.
+	Entry string
+	Hooks bool
 	// JQ and Template, when set, give every command the flag of that name.
 	JQ, Template Filter
 }
@@ -81,7 +85,7 @@ func (p *Program) Commands() []*op.Op {
 		ops = append(ops, set.Ops...)
 	}
 	ops = slices.DeleteFunc(ops, func(o *op.Op) bool { return o.Command == "" })
-	return append(ops, p.serveCommand(), audit.VerifyCommand())
+	return append(ops, p.setupCommand(), p.serveCommand(), audit.VerifyCommand())
 }
 
 func (p *Program) run(ctx context.Context, args []string) error {
@@ -138,13 +142,13 @@ func choose(ops []*op.Op, args []string) (chosen *op.Op) {
 func (p *Program) addCommand(tree []*cli.Command, parent string, words []string, leaf *cli.Command) []*cli.Command {
 	path := strings.TrimSpace(parent + " " + words[0])
 	if len(words) == 1 {
-		leaf.Name, leaf.HelpName, leaf.HideHelpCommand = words[0], p.Name+" "+path, true
+		leaf.Name, leaf.HideHelpCommand = words[0], true
 		return append(tree, leaf)
 	}
 	i := slices.IndexFunc(tree, func(c *cli.Command) bool { return c.Name == words[0] })
 	if i < 0 {
 		i = len(tree)
-		tree = append(tree, &cli.Command{Name: words[0], HelpName: p.Name + " " + path, HideHelpCommand: true, Action: p.noSuchCommand(path)})
+		tree = append(tree, &cli.Command{Name: words[0], HideHelpCommand: true, Action: p.noSuchCommand(path)})
 	}
 	group := tree[i]
 	group.Subcommands = p.addCommand(group.Subcommands, path, words[1:], leaf)

@@ -4,8 +4,10 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,7 +33,19 @@ func Sync(path string) error {
 
 // Write makes a file that only its owner can read, and the folders above it. It
 // appears whole, and is on disk when Write returns.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return write(path, bytes.NewReader(data)) }
+
+// Copy is Write, with the content of another file.
+func Copy(from, to string) error {
+	f, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return write(to, f)
+}
+
+func write(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -40,7 +54,7 @@ func Write(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	_, err = f.Write(data)
+	_, err = io.Copy(f, content)
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}

@@ -93,6 +93,8 @@ type Code struct {
 	Head     string `json:"head,omitempty"`
 	Branch   string `json:"branch,omitempty"`
 	Worktree string `json:"worktree,omitempty"` // empty for the main one
+	// Uncommitted says that the files were found changed in the worktree.
+	Uncommitted bool `json:"uncommitted,omitempty"`
 }
 
 // File is a file that a checkpoint names, as it was then.

@@ -65,6 +65,12 @@ type Event struct {
 // New seals content under a header. Credentials in content are masked in place
 // first: this is the one way in, so none is ever stored.
 func New(header Header, content Content) (*Event, error) {
+	return NewImported(header, content, func([]byte) string { return header.Origin })
+}
+
+// NewImported is New for content that has no name but its own text. The origin
+// is made from the masked body, so that it says nothing of a credential.
+func NewImported(header Header, content Content, origin func(body []byte) string) (*Event, error) {
 	masked, err := scrub(content)
 	if err != nil {
 		return nil, err
@@ -74,7 +80,7 @@ func New(header Header, content Content) (*Event, error) {
 	if e.Body, err = op.Marshal(content); err != nil {
 		return nil, err
 	}
-	e.Version, e.Kind, e.Digest = Version, content.kind(), e.digest()
+	e.Version, e.Kind, e.Origin, e.Digest = Version, content.kind(), origin(e.Body), e.digest()
 	if e.RawHeader, err = op.Marshal(&e.Header); err != nil {
 		return nil, err
 	}

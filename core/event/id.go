@@ -36,6 +36,9 @@ func TimeOf(t time.Time) Time { return Time(t.UnixMicro()) }
 // UTC returns t as a time.Time.
 func (t Time) UTC() time.Time { return time.UnixMicro(int64(t)).UTC() }
 
+// Clock returns the clock of something that is imported with t as its time.
+func (t Time) Clock() int64 { return min(max(1, int64(t)), MaxClock/2) }
+
 // Date returns t's day, as YYYY-MM-DD.
 func (t Time) Date() string { return t.UTC().Format(time.DateOnly) }
 

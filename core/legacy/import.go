@@ -13,9 +13,6 @@ import (
 
 const versionOrigin = "gcc-mcp "
 
-// clock returns the clock of something that gcc-mcp did at t.
-func clock(t event.Time) int64 { return min(max(1, int64(t)), event.MaxClock/2) }
-
 // AddTo adds the store's events, and returns how many entries were new and how
 // many were known. The events depend on the folder alone, so clones that import
 // the same one agree.
@@ -25,7 +22,7 @@ func (s *Store) AddTo(tx *store.Tx) (added, known int, err error) {
 		for _, b := range s.Branches {
 			var last int64
 			for _, entry := range b.Entries {
-				last = max(last+1, clock(entry.Time))
+				last = max(last+1, entry.Time.Clock())
 				e, err := event.New(event.Header{Clone: clone, Clock: last, Time: entry.Time, Branch: event.Ref(b.Name), Origin: entry.ID}, entry.Content)
 				if err != nil {
 					err = fmt.Errorf("gcc-mcp entry %s: %w", entry.ID, err)
@@ -60,6 +57,6 @@ func addVersion(tx *store.Tx, kind event.Kind, ref event.Ref, at event.Time, con
 	}
 	origin := fmt.Sprintf("%s%s %x", versionOrigin, kind, sha256.Sum256(append(body, ref...)))
 	imported := slices.DeleteFunc(tx.Heads(kind, ref), func(e *event.Event) bool { return !strings.HasPrefix(e.Origin, versionOrigin) })
-	_, err = tx.Append(event.Header{Clock: clock(at), Time: max(at, 1), Branch: ref, Origin: origin, Replaces: imported.IDs()}, content)
+	_, err = tx.Append(event.Header{Clock: at.Clock(), Time: max(at, 1), Branch: ref, Origin: origin, Replaces: imported.IDs()}, content)
 	return err
 }

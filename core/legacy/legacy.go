@@ -189,7 +189,7 @@ func (m *metadata) state(records []record, entries []Entry) event.BranchState {
 		state.Status = event.Active
 	}
 	if b.Parent != "" && !slices.ContainsFunc(records, func(r record) bool { return r.unlinked }) {
-		state.Fork = clock(b.Created)
+		state.Fork = b.Created.Clock()
 	}
 	// gcc-mcp mixed the branch's own tags with those of its entries. All are kept.
 	state.Tags = m.Tags

@@ -20,6 +20,16 @@ func (heads Heads) IDs() (ids []event.ID) {
 	return ids
 }
 
+// InForce returns what a change must replace in order to leave any rivals standing.
+func (heads Heads) InForce() (ids []event.ID) {
+	for _, e := range heads {
+		if bytes.Equal(e.Body, heads[0].Body) {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids
+}
+
 // Rivals returns the heads that are not in force and say something else.
 func (heads Heads) Rivals() (rivals Heads) {
 	for i, e := range heads {

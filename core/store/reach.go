@@ -159,7 +159,7 @@ func (tx *Tx) Narrow(set index.Set, f Filter) index.Set {
 	}
 	if f.Since > 0 {
 		// No event's clock is behind its time.
-		set = set.Between(KeyAt(min(int64(f.Since), event.MaxClock/2)-1), index.Newest)
+		set = set.Between(KeyAt(f.Since.Clock()-1), index.Newest)
 	}
 	return set
 }
@@ -179,6 +179,20 @@ func (tx *Tx) Log(set index.Set, f Filter) iter.Seq[*Entry] {
 func (tx *Tx) Latest(ref event.Ref) *Entry {
 	for e := range tx.Log(tx.With(OnBranch, string(ref)), Filter{}) {
 		return e
+	}
+	return nil
+}
+
+// MergeOf returns the merge that first brought an entry into the branch that
+// its own was last merged into, or nil.
+func (tx *Tx) MergeOf(e *Entry) *Entry {
+	target := tx.BranchByRef(e.Branch).State.MergedInto
+	clock := tx.db.Query(`SELECT min(clock) FROM merges WHERE target = ? AND clock >= ? AND source = ?`, string(target), e.Clock, string(e.Branch)).Int()
+	if clock == 0 {
+		return nil
+	}
+	for merge := range tx.Log(tx.With(OnBranch, string(target)).Between(KeyAt(clock-1), KeyAt(clock)), Filter{Type: TypeMerge}) {
+		return merge
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func (w *Workspace) takeHandEdit(state *viewState) {
 func (w *Workspace) addHandEdit(tx *store.Tx, state *viewState, edited string, shows *event.ID) error {
 	current, heads := roadmap.Current(tx, w.project(tx))
 	same := func(stored string) bool { return roadmap.WithoutMerges(text.Visible(stored)) == edited }
-	replaces := heads[:min(1, len(heads))].IDs()
+	replaces := heads.InForce()
 	switch {
 	case same(current):
 		return nil

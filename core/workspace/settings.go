@@ -35,25 +35,21 @@ const (
 	BranchName
 )
 
-// The settings that have an effect.
+// The settings that config can change.
 var (
 	DefaultBranch = Setting{Key: "default_branch", Default: string(event.Main), Type: BranchName}
 	RedactionMode = Setting{Key: "redaction_mode", Default: "false", Type: Switch}
+	AutoCommit    = Setting{Key: "auto_commit", Default: "false", Type: Switch, Inert: "checkpoints are saved only when asked for"}
+	MaxCommits    = Setting{Key: "max_commits", Type: Number, Inert: "history is never trimmed"}
+	CacheTTL      = Setting{Key: "context_cache_ttl", Type: Number, Inert: "context is never cached"}
+	Editor        = Setting{Key: "editor", Inert: "no command opens an editor"}
+	LogLevel      = Setting{Key: "log_level", Inert: "the server's flags control its logs"}
+
+	settable = []Setting{DefaultBranch, RedactionMode, AutoCommit, MaxCommits, CacheTTL, Editor, LogLevel}
 )
 
-// Settings are those that config can change.
-var Settings = []Setting{
-	DefaultBranch,
-	RedactionMode,
-	{Key: "auto_commit", Default: "false", Type: Switch, Inert: "checkpoints are saved only when asked for"},
-	{Key: "max_commits", Type: Number, Inert: "history is never trimmed"},
-	{Key: "context_cache_ttl", Type: Number, Inert: "context is never cached"},
-	{Key: "editor", Inert: "no command opens an editor"},
-	{Key: "log_level", Inert: "the server's flags control its logs"},
-}
-
 // Policy says whether events are also kept as files that git tracks: "ignore" or
-// "track". Only a person can change it, so it is not among [Settings].
+// "track". It needs an acknowledgement, so config cannot change it.
 var Policy = Setting{Key: "git_context_policy", Default: "ignore"}
 
 // Setting returns a setting's value, in the spelling that [Memory.Set] gave it.
@@ -62,17 +58,17 @@ func (m *Memory) Setting(s Setting) string { return cmp.Or(m.Local("setting."+s.
 // Put stores a value that needs no checking.
 func (m *Memory) Put(s Setting, value string) { m.SetLocal("setting."+s.Key, value) }
 
-// Set checks and stores the value of one of [Settings].
+// Set checks and stores the value of a setting that config can change.
 func (m *Memory) Set(key, value string) (Setting, error) {
-	at := slices.IndexFunc(Settings, func(s Setting) bool { return s.Key == key })
+	at := slices.IndexFunc(settable, func(s Setting) bool { return s.Key == key })
 	if at < 0 {
 		keys := []string{"current_branch"}
-		for _, s := range Settings {
+		for _, s := range settable {
 			keys = append(keys, s.Key)
 		}
 		return Setting{}, op.BadField("key", "%.60q cannot be set", key).Hintf("the keys are: %s", strings.Join(keys, ", "))
 	}
-	s := Settings[at]
+	s := settable[at]
 	value, _ = secret.Mask(strings.TrimSpace(value))
 	switch s.Type {
 	case Switch:

@@ -1,0 +1,63 @@
+package codelink
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/view"
+)
+
+// Changed returns the files that differ from HEAD, new ones included. It is
+// empty if git cannot tell.
+func Changed(ctx context.Context, repo *git.Repo) (paths []string) {
+	if repo == nil || repo.Top == "" {
+		return nil
+	}
+	records, _ := repo.Git().Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	for _, record := range records {
+		paths = append(paths, record[min(len(record), len("XY ")):])
+	}
+	return withoutMemory(paths)
+}
+
+// Committed returns the files of the commits after since, up to HEAD. Without a
+// since that git still has, it returns those of HEAD alone.
+func Committed(ctx context.Context, repo *git.Repo, since string) []string {
+	log := func(revisions ...string) ([]string, error) {
+		return repo.Git().Records(ctx, slices.Concat([]string{"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--root"}, revisions, []string{"--"})...)
+	}
+	paths, err := log("--max-count=100", since+"..HEAD")
+	if err != nil || since == "" {
+		paths, _ = log("--max-count=1", "HEAD")
+	}
+	slices.Sort(paths)
+	return withoutMemory(slices.Compact(paths))
+}
+
+// withoutMemory also drops names that are not UTF-8, which an event cannot hold.
+func withoutMemory(paths []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return strings.HasPrefix(path, view.Dir+"/") || strings.ToValidUTF8(path, "") != path
+	})
+}
+
+// formerNames returns a file's name, and those that it had before.
+func formerNames(ctx context.Context, repo *git.Repo, path string) []string {
+	names := []string{path}
+	if repo == nil {
+		return names
+	}
+	follow := func(args ...string) {
+		records, _ := repo.Git().Records(ctx, args...) // a file without history has no other names
+		for ; len(records) >= 3; records = records[3:] {
+			if from, to := records[1], records[2]; slices.Contains(names, to) && !slices.Contains(names, from) {
+				names = append(names, from)
+			}
+		}
+	}
+	follow("diff", "--cached", "--diff-filter=R", "--find-renames", "--name-status", "-z", "--no-ext-diff")
+	follow("--literal-pathspecs", "log", "--follow", "--diff-filter=R", "--format=", "--name-status", "-z", "--no-show-signature", "--", names[len(names)-1])
+	return names
+}

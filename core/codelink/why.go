@@ -1,0 +1,114 @@
+package codelink
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/index"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/store"
+)
+
+// maxVersions bounds the checkpoints that are read to trace one line.
+const maxVersions = 500
+
+// Touching returns the entries that name any of the paths, or a file under one.
+func Touching(tx *store.Tx, paths []string) index.Set {
+	var spans []index.Span
+	for _, path := range paths {
+		spans = append(spans, index.Span{Set: tx.With(store.Touching, path), Limit: index.Newest})
+	}
+	return index.Union(spans...)
+}
+
+// Reason is a checkpoint behind a file.
+type Reason struct {
+	Entry *store.Entry
+	// Wrote says that the line in question first appeared with it.
+	Wrote bool
+}
+
+// Why returns up to limit checkpoints that name a file or folder under any of
+// its names, newest first. Given a line, it returns those that wrote it instead,
+// if any did.
+func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path string, line, limit int) ([]Reason, error) {
+	var wanted []byte
+	if line > 0 {
+		_, content := t.read(path)
+		lines := slices.Collect(bytes.Lines(content))
+		if line > len(lines) {
+			return nil, op.BadField("path", "%s has no line %d", path, line).Hintf("give a line of the file as it is now, or no line")
+		}
+		wanted = lines[line-1]
+	}
+	names := formerNames(ctx, repo, path)
+	var reasons []Reason
+	for e := range tx.Log(Touching(tx, names), store.Filter{}) {
+		if tx.BranchByRef(e.Branch).Status() != event.Deleted && !tx.Fate(e.ID).Forgotten {
+			reasons = append(reasons, Reason{Entry: e})
+		}
+		if len(reasons) >= limit && (line == 0 || len(reasons) >= maxVersions) {
+			break
+		}
+	}
+	if line > 0 {
+		if writers := writersOf(reasons, names, wanted, blame(ctx, repo, path, line)); len(writers) > 0 {
+			reasons = writers
+		}
+	}
+	return reasons[:min(limit, len(reasons))], nil
+}
+
+// writersOf returns the checkpoints whose version of the file has the line when
+// the one before did not, oldest first: a later one only brought it back, as
+// happens when work alternates between branches.
+func writersOf(newestFirst []Reason, names []string, line []byte, origin lineOrigin) (writers []Reason) {
+	first, had := true, false
+	for _, reason := range slices.Backward(newestFirst) {
+		e := reason.Entry
+		at := slices.IndexFunc(e.Files, func(f event.File) bool { return len(f.Lines) > 0 && slices.Contains(names, f.Path) })
+		if at < 0 {
+			continue
+		}
+		has := holds(e.Files[at].Lines, line)
+		if has && !had && (!first || !origin.predates(e)) {
+			writers = append(writers, Reason{e, true})
+		}
+		first, had = false, has
+	}
+	return writers
+}
+
+// lineOrigin is the commit that git blames for a line.
+type lineOrigin struct {
+	ctx    context.Context
+	repo   *git.Repo
+	commit string
+}
+
+func blame(ctx context.Context, repo *git.Repo, path string, line int) lineOrigin {
+	if repo == nil {
+		return lineOrigin{}
+	}
+	out, _ := repo.Git().Output(ctx, "blame", "--porcelain", "--no-textconv", "-w", fmt.Sprintf("-L%d,%[1]d", line), "--", path)
+	commit, _, _ := strings.Cut(out, " ")
+	return lineOrigin{ctx, repo, commit}
+}
+
+// predates reports whether the line was there before the work of the first
+// checkpoint on its file: before HEAD, or at HEAD if that work was not committed.
+func (o lineOrigin) predates(e *store.Entry) bool {
+	if strings.Trim(o.commit, "0") == "" || e.Code.Head == "" {
+		return false
+	}
+	if o.commit == e.Code.Head {
+		return e.Code.Uncommitted
+	}
+	_, err := o.repo.Git().Output(o.ctx, "merge-base", "--is-ancestor", "--end-of-options", o.commit, e.Code.Head)
+	return err == nil
+}

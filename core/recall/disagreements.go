@@ -1,0 +1,58 @@
+package recall
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/store"
+	"gcc-toolkit/core/text"
+)
+
+// disagreements yields what was changed in two places at once, until a later
+// change settles it.
+func (s *selection) disagreements(yield func(pick) bool) {
+	var lines []string
+	if heads := s.m.Heads(event.KindRoadmap, ""); heads.Rivals() != nil {
+		line := fmt.Sprintf("The roadmap was changed in several places at once. %s is in force", heads[0].ID.Short())
+		inForce := strings.Split(s.m.RoadmapText(heads[0]), "\n")
+		for _, rival := range heads.Rivals() {
+			extra := slices.DeleteFunc(strings.Split(s.m.RoadmapText(rival), "\n"), func(l string) bool { return slices.Contains(inForce[:min(len(inForce), 2000)], l) })
+			line += fmt.Sprintf("; %s has instead %q", rival.ID.Short(), text.Clip(strings.Join(extra, " "), 200))
+		}
+		lines = append(lines, line+". Settle it with roadmap, by giving the whole text.")
+	}
+	for _, b := range s.m.DisputedBranches() {
+		lines = append(lines, fmt.Sprintf("Branch %s is %s here, but was made %v elsewhere at the same time. Any later change to it settles that.", b.Name(), b.Status(), b.Rivals))
+	}
+	for _, line := range append(lines, s.rivalCorrections()...) {
+		if !yield(s.line(func(d *Data) *[]string { return &d.Disagreements }, line, 8)) {
+			return
+		}
+	}
+}
+
+// rivalCorrections describes the recent decisions that have two corrections.
+func (s *selection) rivalCorrections() (lines []string) {
+	const lookBack = 30
+	rivals := map[event.ID][]string{}
+	var corrected []event.ID
+	for e := range s.marked(s.m.With(store.Marked, store.Correction)) {
+		for _, old := range e.Replaces {
+			if rivals[old] == nil {
+				corrected = append(corrected, old)
+			}
+			rivals[old] = append(rivals[old], fmt.Sprintf("%s (%s)", e.Label(), text.Clip(text.Subject(e.Message), 120)))
+		}
+		if len(corrected) >= lookBack {
+			break
+		}
+	}
+	for _, old := range corrected {
+		if len(rivals[old]) > 1 {
+			lines = append(lines, fmt.Sprintf("Corrections of %s disagree: %s. Settle it with a checkpoint that supersedes them.", old.Short(), strings.Join(rivals[old], " and ")))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,45 @@
+package memory
+
+import (
+	"context"
+
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/store"
+	"gcc-toolkit/core/workspace"
+)
+
+var forgetOp = op.New(op.Spec{
+	Command: "forget", Tool: "gcc_forget",
+	Summary: "Leave an entry that is no longer true out of context.",
+	Doc: "Search and show still find it, marked. --purge erases it for good from the database, its log,\n" +
+		"the index, the view and the backups, which takes as long as copying the store.",
+	Examples: []string{"forget 3f9a1c", "forget 3f9a1c --purge"},
+	Effect:   op.LocalWrite, Destructive: true, Lenient: true,
+}, workspace.Writing(forget))
+
+type forgetInput struct {
+	op.Where
+	ID    string `json:"id" cli:"ID" required:"true" usage:"a checkpoint, or a roadmap that was replaced"`
+	Purge bool   `json:"-" cli:"--purge" usage:"erase its text; this cannot be undone"`
+}
+
+type forgetOutput struct {
+	op.Done
+	ID     string `json:"id"`
+	Purged bool   `json:"purged"`
+}
+
+func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOutput, error) {
+	e, err := m.Resolve(in.ID)
+	if err != nil {
+		return nil, err
+	}
+	out := &forgetOutput{done(m, "Forgot %s; it is hidden, not erased", store.Label(e)), store.Label(e), in.Purge || e.Body == nil}
+	if out.Purged {
+		out.Done = done(m, "Purged %s", out.ID)
+	}
+	if !m.Fate(e.ID).Forgotten || in.Purge && e.Body != nil {
+		_, err = m.Forget(e, in.Purge)
+	}
+	return out, err
+}

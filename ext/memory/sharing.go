@@ -1,0 +1,5 @@
+package memory
+
+import "gcc-toolkit/core/op"
+
+var sharingOps []*op.Op
