@@ -15,12 +15,12 @@ import (
 )
 
 var symptoms = []runner.Symptom{
-	runner.Shows("rate limit|http 429|submitted too quickly", guard.RateLimited, "rate_limit_error", ""),
-	runner.Shows("http 50|connection reset|unexpected eof|: eof|i/o timeout|handshake timeout|something went wrong while executing", runner.Unavailable,
+	runner.Shows("rate limit|http 429|status code: 429|submitted too quickly", guard.RateLimited, "rate_limit_error", ""),
+	runner.Shows("http 50|status code: 50|unexpected end of json|connection reset|unexpected eof|: eof|i/o timeout|handshake timeout|something went wrong while executing", runner.Unavailable,
 		"remote_error", "GitHub is not answering; try again later"),
 	runner.Shows("error connecting to|connection refused|no such host", runner.Unavailable, "remote_error", "check the network"),
 	runner.Shows("required scopes|gh auth refresh", runner.Unauthorized, "authentication_error", "the user must add the scope with gh auth refresh --scopes"),
-	runner.Shows("http 401|gh auth login|bad credentials", runner.Unauthorized, "authentication_error", "the user must run gh auth login"),
+	runner.Shows("http 401|status code: 401|gh auth login|bad credentials", runner.Unauthorized, "authentication_error", "the user must run gh auth login"),
 	runner.Shows("could not resolve to a repository", runner.NotFound, "repository_error", "check OWNER/NAME, and that the user can see the repository"),
 	runner.Shows("could not resolve to|http 404|not found|no pull requests found", runner.NotFound, "reference_error", "check the number or name with the list command"),
 	runner.Shows("not a git repository", runner.NoRepository, "git_repository_error", "give a folder in a repository as cwd, or add --repo OWNER/NAME"),
