@@ -17,6 +17,7 @@ import (
 )
 
 var suites = map[string]func(*bench){
+	"load":     loadSuite,
 	"memory":   memorySuite,
 	"worktree": worktreeSuite,
 }
