@@ -8,7 +8,6 @@
 package index
 
 import (
-	"encoding/binary"
 	"maps"
 	"math"
 	"slices"
@@ -25,7 +24,6 @@ CREATE TABLE segments(id INTEGER PRIMARY KEY, low INT, high INT, docs INT, lengt
 CREATE TABLE postings(id INTEGER PRIMARY KEY, list BLOB);`
 
 const (
-	termBits        = 48
 	tailDocs        = 128
 	tailPostings    = 16 << 10
 	segmentPostings = 1 << 20
@@ -36,75 +34,6 @@ type Key int64
 
 // Newest is above every key.
 const Newest Key = math.MaxInt64
-
-// Term is the hash of a word or a label, so the index holds no text. Two can
-// collide, though rarely: a filter must check the documents that it finds.
-type Term uint64
-
-// Hash returns the term for the concatenation of parts.
-func Hash(parts ...string) Term {
-	h := uint64(14695981039346656037) // FNV-1a
-	for _, part := range parts {
-		for i := range len(part) {
-			h = (h ^ uint64(part[i])) * 1099511628211
-		}
-	}
-	return Term((h ^ h>>termBits) & (1<<termBits - 1))
-}
-
-// Doc is a document as the index sees it.
-type Doc struct {
-	Length int      // in words
-	counts []uint64 // term<<8 | count
-}
-
-// Add counts a term.
-func (d *Doc) Add(term Term, count uint8) {
-	d.counts = append(d.counts, uint64(term)<<8|uint64(count))
-}
-
-// Pack returns the document in the form that [Index.Add] takes.
-func (d *Doc) Pack() Packed {
-	slices.Sort(d.counts)
-	length := uint64(packLength(d.Length))
-	packed := make(Packed, 0, 8*len(d.counts))
-	for rest := d.counts; len(rest) > 0; {
-		term, count := rest[0]>>8, uint64(0)
-		for ; len(rest) > 0 && rest[0]>>8 == term; rest = rest[1:] {
-			count += rest[0] & 0xff
-		}
-		packed = binary.BigEndian.AppendUint64(packed, term<<16|min(count, 0xff)<<8|length)
-	}
-	return packed
-}
-
-// packLength fits a length in a byte: exact when short, and ever coarser above.
-func packLength(words int) uint8 {
-	if words < 128 {
-		return uint8(words)
-	}
-	return uint8(min(255, 128+8*math.Log2(float64(words)/128)))
-}
-
-func unpackLength(packed uint8) int {
-	if packed < 128 {
-		return int(packed)
-	}
-	return int(128 * math.Exp2(float64(packed-128)/8))
-}
-
-// Packed is a document's distinct terms in order, each with its count and the
-// document's length.
-type Packed []byte
-
-func (p Packed) len() int { return len(p) / 8 }
-
-func (p Packed) at(i int) (term Term, count, length uint8) {
-	v := binary.BigEndian.Uint64(p[8*i:])
-	return Term(v >> 16), uint8(v >> 8), uint8(v)
-}
-
-func (p Packed) words() int { return unpackLength(p[7]) }
 
 type keyed struct {
 	key Key
@@ -167,7 +96,7 @@ func (x *Index) readTail() (docs []keyed) {
 // fold moves the added documents into the segment being built.
 func (x *Index) fold() {
 	if x.building == nil {
-		x.building = &segment{low: Newest, lists: map[Term]list{}}
+		x.building = &segment{low: Newest, lists: map[Term]List{}}
 	}
 	s := x.building
 	for _, added := range x.added {
@@ -197,7 +126,7 @@ func (x *Index) seal() {
 	}
 	x.db.Exec(`INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?)`, s.id, int64(s.low), int64(s.high), s.docs, s.length, s.postings)
 	for _, term := range slices.Sorted(maps.Keys(s.lists)) {
-		sort.Sort(s.lists[term])
+		sort.Sort(byKey{s.lists[term]})
 		x.db.Exec(`INSERT INTO postings VALUES (?, ?)`, s.row(term), []byte(s.lists[term]))
 	}
 }
@@ -228,8 +157,8 @@ func (x *Index) Remove(key Key, doc Packed) {
 		for i := 0; i < doc.len() && s.low <= key && key <= s.high; i++ {
 			term, _, _ := doc.at(i)
 			postings := x.list(s, term)
-			at := postings.rank(key)
-			if at == 0 || postings.key(at-1) != key {
+			at := postings.Rank(key)
+			if at == 0 || postings.Key(at-1) != key {
 				break
 			}
 			removed++

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"slices"
-	"sort"
 )
 
 // segment is a group of documents. Each document is in one segment, but
@@ -13,7 +12,7 @@ type segment struct {
 	low, high              Key
 	docs, length, postings int
 
-	lists map[Term]list // those read so far
+	lists map[Term]List // those read so far
 	tail  []keyed       // set if this is the tail, which has no stored lists
 }
 
@@ -50,17 +49,13 @@ func (x *Index) segments() []*segment {
 }
 
 // list reads a term's postings in one segment.
-func (x *Index) list(s *segment, term Term) (postings list) {
+func (x *Index) list(s *segment, term Term) (postings List) {
 	if s.id >= 0 {
 		x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).One((*[]byte)(&postings))
 	}
 	for _, k := range s.tail {
-		at, found := sort.Find(k.doc.len(), func(i int) int {
-			other, _, _ := k.doc.at(i)
-			return cmp.Compare(term, other)
-		})
-		if found {
-			_, count, length := k.doc.at(at)
+		if held := k.doc.between(term, term); held.len() > 0 {
+			_, count, length := held.at(0)
 			postings = postings.add(k.key, count, length)
 		}
 	}
@@ -68,11 +63,11 @@ func (x *Index) list(s *segment, term Term) (postings list) {
 }
 
 // keptList is list, for a term that will be asked for again.
-func (x *Index) keptList(s *segment, term Term) list {
+func (x *Index) keptList(s *segment, term Term) List {
 	postings, ok := s.lists[term]
 	if !ok {
 		if s.lists == nil {
-			s.lists = map[Term]list{}
+			s.lists = map[Term]List{}
 		}
 		postings = x.list(s, term)
 		s.lists[term] = postings
@@ -94,7 +89,7 @@ func (x *Index) Count(term Term, upTo Key) (n int) {
 		switch {
 		case s.low > upTo:
 		case s.high > upTo || s.id < 0:
-			n += x.keptList(s, term).rank(upTo)
+			n += x.keptList(s, term).Rank(upTo)
 		default:
 			n += int(x.db.Query(`SELECT length(list) FROM postings WHERE id = ?`, s.row(term)).Int()) / postingSize
 		}
@@ -110,8 +105,8 @@ func (x *Index) Before(term Term, key Key) (best Key) {
 		}
 		if s.low <= key {
 			postings := x.keptList(s, term)
-			if at := postings.rank(key); at > 0 {
-				best = max(best, postings.key(at-1))
+			if at := postings.Rank(key); at > 0 {
+				best = max(best, postings.Key(at-1))
 			}
 		}
 	}
@@ -123,46 +118,10 @@ func (x *Index) After(term Term, key Key) (best Key) {
 	for _, s := range slices.Backward(x.segments()) {
 		if s.high >= key && (best == 0 || s.low < best) {
 			postings := x.keptList(s, term)
-			if at := postings.rank(key - 1); at < postings.Len() && (best == 0 || postings.key(at) < best) {
-				best = postings.key(at)
+			if at := postings.Rank(key - 1); at < postings.Len() && (best == 0 || postings.Key(at) < best) {
+				best = postings.Key(at)
 			}
 		}
 	}
 	return best
-}
-
-// Scan visits each document that holds any of terms, with its length and its
-// count of each. The order of documents differs from clone to clone.
-func (x *Index) Scan(terms []Term, visit func(key Key, length int, counts []uint8)) {
-	lists := make([]list, len(terms))
-	heads := make([]Key, len(terms))
-	counts := make([]uint8, len(terms))
-	advance := func(i int) Key {
-		if heads[i] = 0; len(lists[i]) > 0 {
-			heads[i] = lists[i].key(lists[i].Len() - 1)
-		}
-		return heads[i]
-	}
-	for _, s := range x.segments() {
-		var key Key
-		for i, term := range terms {
-			lists[i] = x.list(s, term)
-			key = max(key, advance(i))
-		}
-		for key > 0 {
-			var next Key
-			var length uint8
-			for i, head := range heads {
-				if counts[i] = 0; head == key {
-					end := len(lists[i])
-					counts[i], length = lists[i][end-2], lists[i][end-1]
-					lists[i] = lists[i][:end-postingSize]
-					head = advance(i)
-				}
-				next = max(next, head)
-			}
-			visit(key, unpackLength(length), counts)
-			key = next
-		}
-	}
 }

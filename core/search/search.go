@@ -1,16 +1,19 @@
 // Package search ranks the entries of a store by how well they answer a query.
+//
+// The index alone picks the best few entries, and scores them along with their
+// neighbours in the same stretch of work. Only the best of those are then read.
+// Each bound on that work is set by keys and counts, never by how the index is
+// laid out, so that clones which hold the same events give the same results.
 package search
 
 import (
 	"cmp"
-	"math"
+	"maps"
 	"slices"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/store"
-	"gcc-toolkit/core/text"
-	"gcc-toolkit/core/words"
 )
 
 // Query is what to look for, and where. Its text has no syntax.
@@ -24,51 +27,81 @@ type Query struct {
 
 // Hit is an entry that was found, or the roadmap.
 type Hit struct {
-	Entry   *store.Entry // nil for the roadmap
+	Entry   *store.Entry // a brief; nil for the roadmap
 	Roadmap *event.Event
 	Snippet string
 }
 
-// Find returns the best hits, best first.
-func Find(tx *store.Tx, q Query) (hits []Hit) {
-	var stemmer words.Stemmer
-	var terms []index.Term
-	var weights []float64
-	docs, length := tx.Index.Size()
-	for word := range words.Split(q.Text) {
-		if term := index.Hash(stemmer.Stem(word.Text)); !slices.Contains(terms, term) {
-			n := float64(tx.Index.Count(term, index.Newest))
-			terms, weights = append(terms, term), append(weights, math.Log(1+(float64(docs)-n+0.5)/(n+0.5)))
-		}
-		if len(terms) == 32 {
-			break
-		}
+// search is one run of a query.
+type search struct {
+	Query
+	*question
+	tx     *store.Tx
+	docs   int
+	length float64 // of an average entry
+
+	topics     []*topic
+	unit       float64 // what a signal other than words is worth, beside the best match
+	candidates map[index.Key]*candidate
+}
+
+// candidate is an entry that may be a hit.
+type candidate struct {
+	Hit
+	key    index.Key
+	score  float64
+	direct bool      // it shares a word, an author or a date with the query
+	topics []float64 // its own score for each
+	asks   bool
+}
+
+// Find returns the best hits, best first. An entry that was superseded ranks
+// below what replaces it.
+func Find(tx *store.Tx, q Query) []Hit {
+	docs, words := tx.Index.Size()
+	s := &search{
+		Query: q, question: parse(q.Text), tx: tx,
+		docs: docs, length: float64(words+1) / float64(docs+1), candidates: map[index.Key]*candidate{},
 	}
-	type scored struct {
-		key   index.Key
-		score float64
+	s.Limit = min(q.Limit, docs+1)
+	s.findTopics()
+	for _, seed := range s.seeds() {
+		s.addStretch(seed)
 	}
-	var found []scored
-	tx.Index.Scan(terms, func(key index.Key, words int, counts []uint8) {
-		score := 0.0
-		for i, count := range counts {
-			score += weights[i] * float64(count) / (float64(count) + 1 + float64(words*docs)/float64(length+1))
+	found := s.correct(s.read(ranked(slices.Collect(maps.Values(s.candidates)))))
+	if roadmap := s.matchRoadmap(); roadmap != nil {
+		found = append(found, roadmap)
+	}
+
+	var hits []Hit
+	for _, c := range ranked(found)[:min(len(found), s.Limit)] {
+		if q.Snippets {
+			c.Snippet = s.snippet(c)
 		}
-		found = append(found, scored{key, score})
-	})
-	slices.SortFunc(found, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.key, a.key)) })
-	for _, f := range found {
-		e := tx.Brief(f.key)
-		if e == nil || len(hits) == q.Limit {
-			break
-		}
-		if q.Filter.Passes(e) && (q.Reach.Has(e.Event) || q.Reach == nil && tx.BranchByRef(e.Branch).Status() != event.Deleted) {
-			hit := Hit{Entry: e}
-			if q.Snippets {
-				hit.Snippet = text.Clip(text.Line(e.Title()), 200)
-			}
-			hits = append(hits, hit)
-		}
+		hits = append(hits, c.Hit)
 	}
 	return hits
+}
+
+// ranked sorts candidates: direct matches first, then by score, then the newest.
+func ranked(list []*candidate) []*candidate {
+	slices.SortFunc(list, func(a, b *candidate) int {
+		if a.direct != b.direct {
+			if a.direct {
+				return -1
+			}
+			return 1
+		}
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.key, a.key))
+	})
+	return list
+}
+
+// covers reports whether the query looks at an entry of a branch.
+func (s *search) covers(ref event.Ref, key index.Key) bool {
+	if s.Reach == nil {
+		return s.tx.BranchByRef(ref).Status() != event.Deleted
+	}
+	limit, ok := s.Reach[ref]
+	return ok && key <= store.KeyAt(limit)
 }

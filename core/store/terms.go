@@ -3,6 +3,7 @@ package store
 import (
 	"path"
 	"strings"
+	"time"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/index"
@@ -19,7 +20,6 @@ const (
 	Tagged   Facet = "tag"    // in lower case
 	Touching Facet = "file"   // a file, or any folder above one
 	ByAuthor Facet = "author" // each word of the name
-	Dated    Facet = "date"   // YYYY-MM-DD, YYYY-MM and YYYY
 	Marked   Facet = "mark"   // one of the marks below
 )
 
@@ -37,30 +37,75 @@ func (f Facet) Term(value string) index.Term { return index.Hash("\x00", string(
 // With returns the entries that have a value of a facet.
 func (tx *Tx) With(f Facet, value string) index.Set { return tx.Index.With(f.Term(value)) }
 
-// How much a word counts, by where it stands.
+// DayTerm returns the index's term for the day, in UTC, of a time. The terms
+// of days are in their order.
+func DayTerm(t time.Time) index.Term {
+	return firstDay() + index.Term(min(max(t.Unix()/secondsADay, 0), lastDay))
+}
+
+// DayOf is the inverse of [DayTerm].
+func DayOf(term index.Term) time.Time { return time.Unix(int64(term-firstDay())*secondsADay, 0).UTC() }
+
 const (
-	HeadlineWeight = 3
-	BodyWeight     = 2
+	secondsADay = 24 * 60 * 60
+	lastDay     = 1<<16 - 1 // in 2149
 )
 
-// Texts visits each text that search looks in, with its weight.
-func (e *Entry) Texts(visit func(text string, weight uint8)) {
+func firstDay() index.Term { return Facet("day").Term("") &^ lastDay }
+
+// What the index notes about a word of an entry.
+const (
+	InHeadline index.Flags = 1 << iota // its first line, or a tag
+	InQuestion                         // a first line that asks something
+)
+
+// Texts visits each text that search looks in, the first line first.
+func (e *Entry) Texts(visit func(text string, flags index.Flags)) {
 	subject, rest, _ := strings.Cut(e.Title(), "\n")
-	visit(subject, HeadlineWeight)
-	for _, tag := range e.Tags {
-		visit(tag, HeadlineWeight)
+	if strings.Contains(subject+" ", "? ") {
+		visit(subject, InHeadline|InQuestion)
+	} else {
+		visit(subject, InHeadline)
 	}
 	trace := e.Trace
 	for _, texts := range [][]string{{rest}, e.Details, {e.Notes}, e.Next, {trace.Observation, trace.Thought, trace.Action, trace.Result}, e.Paths()} {
 		for _, text := range texts {
-			visit(text, BodyWeight)
+			visit(text, 0)
 		}
 	}
+	for _, tag := range e.Tags {
+		visit(tag, InHeadline)
+	}
+}
+
+// Vocabulary gives words their terms, and remembers those that it has met. The
+// zero Vocabulary is ready for use by one goroutine.
+type Vocabulary struct {
+	known map[string]index.Term
+}
+
+// Term returns the term under which a word is indexed: its stem, or for a joined
+// word, which is too rare to be worth stemming, its letters.
+func (v *Vocabulary) Term(word words.Word) index.Term {
+	const maxKnown = 1 << 16
+	if word.Joined {
+		return index.Hash(word.Text)
+	}
+	term, ok := v.known[word.Text]
+	if !ok {
+		if v.known == nil || len(v.known) >= maxKnown {
+			v.known = map[string]index.Term{}
+		}
+		term = index.Word(words.Stem(word.Text))
+		v.known[strings.Clone(word.Text)] = term // so that the text it came from can be freed
+	}
+	return term
 }
 
 // analyzer turns entries into documents, on one goroutine.
 type analyzer struct {
-	stemmer words.Stemmer
+	vocabulary Vocabulary
+	doc        index.Doc
 }
 
 // document returns nil for an event that holds no entry.
@@ -69,17 +114,17 @@ func (a *analyzer) document(source *event.Event) index.Packed {
 	if e == nil {
 		return nil
 	}
-	var doc index.Doc
-	e.Texts(func(text string, weight uint8) {
+	e.Texts(func(text string, flags index.Flags) {
 		for word := range words.Split(text) {
-			doc.Add(index.Hash(a.stemmer.Stem(word.Text)), weight)
+			a.doc.Add(a.vocabulary.Term(word), flags)
 			if !word.Joined {
-				doc.Length++
+				a.doc.Length++
 			}
 		}
 	})
-	e.labels(func(f Facet, value string) { doc.Add(f.Term(value), 1) })
-	return doc.Pack()
+	a.doc.Add(DayTerm(e.Time.UTC()), 0)
+	e.labels(func(f Facet, value string) { a.doc.Add(f.Term(value), 0) })
+	return a.doc.Pack()
 }
 
 func (e *Entry) labels(label func(Facet, string)) {
@@ -97,18 +142,13 @@ func (e *Entry) labels(label func(Facet, string)) {
 	for word := range words.Split(e.Author) {
 		label(ByAuthor, word.Text)
 	}
-	day := e.Time.Date()
-	for _, date := range [...]string{day, day[:len(day)-3], day[:len(day)-6]} {
-		label(Dated, date)
-	}
-	for mark, holds := range map[string]bool{
-		Pinned:     e.Pin,
-		HasNext:    len(e.Next) > 0,
-		Correction: len(e.Replaces) > 0,
-		OnRoadmap:  e.Merge != nil && e.Merge.Roadmap,
-	} {
+	mark := func(mark string, holds bool) {
 		if holds {
 			label(Marked, mark)
 		}
 	}
+	mark(Pinned, e.Pin)
+	mark(HasNext, len(e.Next) > 0)
+	mark(Correction, len(e.Replaces) > 0)
+	mark(OnRoadmap, e.Merge != nil && e.Merge.Roadmap)
 }

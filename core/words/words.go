@@ -5,11 +5,10 @@ package words
 import (
 	"iter"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -40,8 +39,8 @@ func Split(s string) iter.Seq[Word] {
 				return
 			}
 			gap := s[at:word.Start]
-			joined := at > 0 && (gap == "" || len(gap) <= 2 && strings.Trim(gap, "_-./:") == "")
-			if joined && strings.Trim(gap, "_-") == "" && !isIdeographic(word.Text) && len(whole.Text) <= maxWord {
+			joined := at > 0 && gap != " " && len(gap) <= 2 && strings.Trim(gap, "_-./:\\") == ""
+			if joined && strings.Trim(gap, "_-") == "" && !IsIdeographic(word.Text) && !IsIdeographic(previous.Text) && len(whole.Text) <= maxWord {
 				whole, parts = Word{whole.Text + word.Text, whole.Start, word.End, true}, parts+1
 			} else {
 				if !endIdentifier() {
@@ -64,8 +63,11 @@ const (
 	lower
 	upper
 	digit
+	mark      // an accent, which belongs to the character before it
 	ideograph // of a script that puts no space between words
 )
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func classAt(s string, i int) (class, int) {
 	r, size := utf8.DecodeRuneInString(s[i:])
@@ -76,13 +78,16 @@ func classAt(s string, i int) (class, int) {
 		return upper, size
 	case '0' <= r && r <= '9':
 		return digit, size
-	case r < utf8.RuneSelf:
+	case r < utf8.RuneSelf, r == utf8.RuneError:
 		return other, size
-	case r == 'ー', unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.So) && r != utf8.RuneError:
+	case unicode.IsMark(r), r == 'ﾞ', r == 'ﾟ':
+		return mark, size
+	case r == 'ー', r == 'ｰ', unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.So):
 		return ideograph, size
 	case unicode.IsUpper(r):
 		return upper, size
-	case unicode.IsLetter(r), unicode.IsMark(r):
+	case unicode.IsLetter(r):
 		return lower, size
 	case unicode.IsDigit(r):
 		return digit, size
@@ -90,7 +95,9 @@ func classAt(s string, i int) (class, int) {
 	return other, size
 }
 
-func isIdeographic(word string) bool {
+// IsIdeographic reports whether a word is of a script that puts no space between
+// words, and so is split into characters.
+func IsIdeographic(word string) bool {
 	c, _ := classAt(word, 0)
 	return c == ideograph
 }
@@ -98,20 +105,26 @@ func isIdeographic(word string) bool {
 // next returns the first word from start on.
 func next(s string, start int) (Word, bool) {
 	last, size := classAt(s, start)
-	for ; last == other; last, size = classAt(s, start) {
+	for ; last == other || last == mark; last, size = classAt(s, start) {
 		if start += size; size == 0 {
 			return Word{}, false
 		}
 	}
 	end := start + size
-	for last != ideograph && end-start < maxWord {
+	for end-start < maxWord {
+		if last == lower && end < len(s) && isLower(s[end]) { // most of any text
+			end++
+			continue
+		}
 		c, size := classAt(s, end)
-		if c == other {
+		if c == mark || last == ideograph && isJamoTail(s[end:]) {
+			c = last
+		} else if last == ideograph || c == ideograph || c == upper && (last == lower || startsWord(s, end+size)) {
+			break
+		} else if c == other {
 			if size = apostrophe(s[end:]); size == 0 {
 				break
 			}
-		} else if c == ideograph || c == upper && (last == lower || startsWord(s, end+size)) {
-			break
 		}
 		last, end = c, end+size
 	}
@@ -123,10 +136,20 @@ func next(s string, start int) (Word, bool) {
 	return Word{Text: fold(s[start:end]), Start: start, End: end}, true
 }
 
+// isJamoTail reports whether s starts with the vowel or last consonant of a
+// Hangul syllable that was decomposed, as in file names on macOS.
+func isJamoTail(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return 0x1160 <= r && r <= 0x11ff
+}
+
 // startsWord reports whether the capital before i begins a word, as the R of
 // HTTPRequest does, and the L of URLs does not.
 func startsWord(s string, i int) bool {
 	c, size := classAt(s, i)
+	for ; c == mark; c, size = classAt(s, i) {
+		i += size
+	}
 	after, _ := classAt(s, i+size)
 	return c == lower && (s[i] != 's' || after == lower)
 }
@@ -134,50 +157,29 @@ func startsWord(s string, i int) bool {
 // apostrophe returns the size of the one that s starts with, if it is inside a word.
 func apostrophe(s string) int {
 	r, size := utf8.DecodeRuneInString(s)
-	if c, _ := classAt(s, size); (r == '\'' || r == '’') && c == lower {
+	if c, _ := classAt(s, size); (r == '\'' || r == '’') && (c == lower || c == upper) {
 		return size
 	}
 	return 0
 }
 
-var respell = strings.NewReplacer("'", "", "’", "", "ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "æ", "ae", "œ", "oe", "ς", "σ")
+var respeller = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("'", "", "’", "", "ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "æ", "ae", "œ", "oe", "ς", "σ")
+})
 
 func fold(word string) string {
 	word = strings.ToLower(word)
 	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' }) {
 		return word
 	}
-	if isIdeographic(word) {
-		return norm.NFKC.String(word)
+	if IsIdeographic(word) {
+		return norm.NFKC.String(strings.TrimRight(word, "\ufe0e\ufe0f")) // the style of an emoji
 	}
 	word = strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s")
-	return respell.Replace(strings.Map(func(r rune) rune {
+	return respeller().Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(word)))
-}
-
-// Stemmer reduces English words to their stems, and remembers those that it
-// has met. The zero Stemmer is ready to use.
-type Stemmer struct {
-	known map[string]string
-}
-
-const maxKnown = 1 << 16
-
-// Stem returns the stem of a word from [Split].
-func (s *Stemmer) Stem(word string) string {
-	if stem, ok := s.known[word]; ok {
-		return stem
-	}
-	if s.known == nil || len(s.known) >= maxKnown {
-		s.known = map[string]string{}
-	}
-	word = strings.Clone(word) // so that the text it came from can be freed
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	s.known[word] = env.Current()
-	return env.Current()
 }

@@ -1,0 +1,177 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/index"
+	"gcc-toolkit/core/store"
+)
+
+// seed is an entry that matches well by itself.
+type seed struct {
+	key    index.Key
+	score  float64
+	branch event.Ref
+}
+
+// seeds returns the best matches that the query covers. It first assumes that
+// it covers most entries, and only if that yields too few does it read all.
+func (s *search) seeds() []seed {
+	var allowed index.Set
+	all := index.Set(func(upTo index.Key) index.Key { return upTo })
+	if !s.Filter.IsZero() {
+		allowed = s.tx.Narrow(all, s.Filter)
+	}
+	want := s.Limit + spareSeeds
+	budget := maxPostings
+	if allowed == nil && len(s.forms()) == 1 {
+		budget = s.scored() // no more would be scored
+	}
+	cut := s.readPostings(budget)
+	best := s.best(s.admit(allowed), 4*want)
+	seeds := s.covered(best, want)
+	if len(seeds) == want || !cut && len(best) < 4*want {
+		return seeds
+	}
+	s.readPostings(math.MaxInt)
+	return s.covered(s.best(s.admit(s.tx.Narrow(s.scope(), s.Filter)), want), want)
+}
+
+// scope returns a set that, of the entries, holds those that the query covers.
+func (s *search) scope() index.Set {
+	if s.Reach != nil {
+		return s.tx.Within(s.Reach)
+	}
+	gone := store.Reach{}
+	for _, b := range s.tx.BranchesWith(event.Deleted, -1) {
+		gone[b.Ref] = event.MaxClock
+	}
+	deleted := s.tx.Within(gone)
+	return func(upTo index.Key) index.Key {
+		for upTo > 0 && deleted.Has(upTo) {
+			upTo--
+		}
+		return upTo
+	}
+}
+
+func (s *search) covered(best []seed, want int) (seeds []seed) {
+	for _, b := range best {
+		if b.branch = s.tx.BranchOf(b.key); s.covers(b.branch, b.key) {
+			if seeds = append(seeds, b); len(seeds) == want {
+				break
+			}
+		}
+	}
+	return seeds
+}
+
+// forms returns the forms that are in use, the rarest first.
+func (s *search) forms() (forms []*form) {
+	for _, t := range s.topics {
+		forms = append(forms, t.forms...)
+	}
+	forms = slices.DeleteFunc(forms, func(f *form) bool { return f.Docs == 0 })
+	slices.SortStableFunc(forms, func(a, b *form) int { return a.Docs - b.Docs })
+	return forms
+}
+
+// readPostings shares a budget among the forms, and reports whether it ran out.
+func (s *search) readPostings(budget int) (cut bool) {
+	forms := s.forms()
+	for i, f := range forms {
+		if f.list.Len() < f.Docs {
+			f.list = s.tx.Index.Postings(f.Stock, budget/(len(forms)-i))
+		}
+		budget, cut = budget-f.list.Len(), cut || f.list.Len() < f.Docs
+	}
+	return cut
+}
+
+func (s *search) scored() int { return max(maxScored, 8*s.Limit) }
+
+// admit returns the entries to score, in order. A nil set allows any.
+func (s *search) admit(allowed index.Set) (keys []index.Key) {
+	var added, spare []index.Key
+	for _, f := range s.forms() {
+		room := s.scored() - len(keys)
+		if added = added[:0]; allowed == nil {
+			for list, i := f.list.Newest(room), 0; i < list.Len(); i++ {
+				added = append(added, list.Key(i))
+			}
+		} else {
+			for key := range f.list.Set().And(allowed).Keys() {
+				if len(added) == room {
+					break
+				}
+				added = append(added, key)
+			}
+			slices.Reverse(added)
+		}
+		if len(added) > 0 {
+			keys, spare = union(spare[:0], keys, added), keys
+		}
+	}
+	return keys
+}
+
+func union(both, a, b []index.Key) []index.Key {
+	both = slices.Grow(both, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		least := min(a[0], b[0])
+		if both = append(both, least); a[0] == least {
+			a = a[1:]
+		}
+		if b[0] == least {
+			b = b[1:]
+		}
+	}
+	return append(append(both, a...), b...)
+}
+
+// best scores entries by their own words and labels, and returns the best n.
+func (s *search) best(keys []index.Key, n int) []seed {
+	if len(keys) == 0 {
+		return nil
+	}
+	totals, scores := make([]float64, len(keys)), make([]float64, len(keys))
+	add := func(label bool, scale float64) {
+		for _, t := range s.topics {
+			if t.label != label {
+				continue
+			}
+			for _, f := range t.forms {
+				f.list.Match(keys, func(i int, p index.Posting) {
+					if score := scale * s.score(t, f, p); score > scores[i] {
+						totals[i], scores[i] = totals[i]+score-scores[i], score
+					}
+				})
+			}
+			clear(scores)
+		}
+	}
+	add(false, 1)
+	s.unit = math.Sqrt(1 + slices.Max(totals))
+	add(true, s.unit)
+
+	// Those that beat the worst so far are kept, and thinned now and then.
+	var kept []seed
+	var worst float64
+	thin := func() {
+		slices.SortFunc(kept, func(a, b seed) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.key, a.key)) })
+		kept = kept[:min(len(kept), n)]
+	}
+	for i, total := range slices.Backward(totals) {
+		if total > worst {
+			if kept = append(kept, seed{key: keys[i], score: total}); len(kept) == 2*n {
+				thin()
+				worst = kept[n-1].score
+			}
+		}
+	}
+	thin()
+	return kept
+}
