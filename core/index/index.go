@@ -96,14 +96,15 @@ func (x *Index) readTail() (docs []keyed) {
 // fold moves the added documents into the segment being built.
 func (x *Index) fold() {
 	if x.building == nil {
-		x.building = &segment{low: Newest, lists: map[Term]List{}}
+		x.building = &segment{low: Newest, lists: map[Term]*List{}}
 	}
 	s := x.building
 	for _, added := range x.added {
 		s.cover(added)
 		for i := range added.doc.len() {
 			term, count, length := added.doc.at(i)
-			s.lists[term] = s.lists[term].add(added.key, count, length)
+			postings := s.growing(term)
+			*postings = postings.add(added.key, count, length)
 		}
 	}
 	x.added = x.added[:0]
@@ -126,8 +127,9 @@ func (x *Index) seal() {
 	}
 	x.db.Exec(`INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?)`, s.id, int64(s.low), int64(s.high), s.docs, s.length, s.postings)
 	for _, term := range slices.Sorted(maps.Keys(s.lists)) {
-		sort.Sort(byKey{s.lists[term]})
-		x.db.Exec(`INSERT INTO postings VALUES (?, ?)`, s.row(term), []byte(s.lists[term]))
+		postings := *s.lists[term]
+		sort.Sort(byKey{postings})
+		x.db.Exec(`INSERT INTO postings VALUES (?, ?)`, s.row(term), []byte(postings))
 	}
 }
 
@@ -136,8 +138,8 @@ func (x *Index) absorb(s, old *segment) {
 	var postings []byte
 	first, last := old.row(0), old.row(1<<termBits-1)
 	for range x.db.Query(`SELECT id, list FROM postings WHERE id BETWEEN ? AND ?`, first, last).Each(&row, &postings) {
-		term := Term(row - first)
-		s.lists[term] = append(postings, s.lists[term]...)
+		newer := s.growing(Term(row - first))
+		*newer = append(postings, *newer...)
 	}
 	x.db.Exec(`DELETE FROM postings WHERE id BETWEEN ? AND ?`, first, last)
 	x.db.Exec(`DELETE FROM segments WHERE id = ?`, old.id)

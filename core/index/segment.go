@@ -12,8 +12,8 @@ type segment struct {
 	low, high              Key
 	docs, length, postings int
 
-	lists map[Term]List // those read so far
-	tail  []keyed       // set if this is the tail, which has no stored lists
+	lists map[Term]*List // those read so far
+	tail  []keyed        // set if this is the tail, which has no stored lists
 }
 
 func (s *segment) row(term Term) int64 { return s.id<<termBits | int64(term) }
@@ -21,6 +21,16 @@ func (s *segment) row(term Term) int64 { return s.id<<termBits | int64(term) }
 func (s *segment) cover(k keyed) {
 	s.low, s.high = min(s.low, k.key), max(s.high, k.key)
 	s.docs, s.length, s.postings = s.docs+1, s.length+k.doc.words(), s.postings+k.doc.len()
+}
+
+// growing returns a term's postings in a segment that is being built.
+func (s *segment) growing(term Term) *List {
+	postings := s.lists[term]
+	if postings == nil {
+		postings = new(List)
+		s.lists[term] = postings
+	}
+	return postings
 }
 
 func (x *Index) readSegments() (segments []*segment) {
@@ -67,12 +77,12 @@ func (x *Index) keptList(s *segment, term Term) List {
 	postings, ok := s.lists[term]
 	if !ok {
 		if s.lists == nil {
-			s.lists = map[Term]List{}
+			s.lists = map[Term]*List{}
 		}
-		postings = x.list(s, term)
+		postings = new(x.list(s, term))
 		s.lists[term] = postings
 	}
-	return postings
+	return *postings
 }
 
 // Size returns the number of documents, and of the words in them.

@@ -34,11 +34,11 @@ func spellings() []string {
 	return []string{"Ymd", "dmY", "mdY", "dMY", "MdY", "YMd", "MY", "Ym", "mY", "dM", "Md", "M", "Y"}
 }
 
-// findPeriods returns the first few dates among the plain words of a text.
+// findPeriods returns the first few dates among the words of a text.
 func findPeriods(text string, list []words.Word, now time.Time) (periods []period) {
 	const maxPeriods = 4
 	list = slices.DeleteFunc(slices.Clone(list), func(word words.Word) bool {
-		return slices.Contains([]string{"of", "the", "年", "月", "日"}, word.Text)
+		return word.Joined || slices.Contains([]string{"of", "the", "年", "月", "日"}, word.Text)
 	})
 	for len(list) > 0 && len(periods) < maxPeriods {
 		dates, used := relative(list, now)

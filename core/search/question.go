@@ -44,18 +44,17 @@ func parse(text string) *question {
 		text = strings.TrimSuffix(inner, `"`)
 	}
 	q := &question{text: text, words: slices.Collect(words.Split(text)), pairs: map[[2]index.Term]bool{}}
-	var plain []words.Word
 	var last index.Term
 	for _, word := range q.words {
 		if !word.Joined {
 			term := q.vocabulary.Term(word)
-			if len(plain) > 0 {
+			if last != 0 {
 				q.pairs[[2]index.Term{last, term}] = true
 			}
-			plain, last = append(plain, word), term
+			last = term
 		}
 	}
-	q.periods = findPeriods(text, plain, time.Now())
+	q.periods = findPeriods(text, q.words, time.Now())
 
 	fields := strings.Fields(strings.ToLower(text))
 	switch {
@@ -101,4 +100,12 @@ func (q *question) spellsDate(word words.Word) bool {
 func (q *question) capitalized(word words.Word) bool {
 	first, _ := utf8.DecodeRuneInString(q.text[word.Start:])
 	return unicode.IsUpper(first)
+}
+
+// standsAlone reports whether a word is no part of an identifier or a path.
+func (q *question) standsAlone(word words.Word) bool {
+	return !slices.ContainsFunc(q.words, func(other words.Word) bool {
+		return other.Joined && other.Start <= word.Start && word.End <= other.End &&
+			strings.ContainsAny(q.text[other.Start:other.End], `_/.:\`)
+	})
 }

@@ -134,28 +134,23 @@ func union(both, a, b []index.Key) []index.Key {
 
 // best scores entries by their own words and labels, and returns the best n.
 func (s *search) best(keys []index.Key, n int) []seed {
-	if len(keys) == 0 {
+	if s.unit = 0; len(keys) == 0 {
 		return nil
 	}
 	totals, scores := make([]float64, len(keys)), make([]float64, len(keys))
-	add := func(label bool, scale float64) {
-		for _, t := range s.topics {
-			if t.label != label {
-				continue
+	for _, t := range s.topics { // the labels come last
+		if t.label && s.unit == 0 {
+			s.unit = math.Sqrt(1 + slices.Max(totals))
+		}
+		for _, f := range t.forms {
+			f.list.Match(keys, func(i int, p index.Posting) { scores[i] = max(scores[i], s.score(t, f, p)) })
+		}
+		for i, score := range scores {
+			if score > 0 {
+				totals[i], scores[i] = s.add(totals[i], t, score), 0
 			}
-			for _, f := range t.forms {
-				f.list.Match(keys, func(i int, p index.Posting) {
-					if score := scale * s.score(t, f, p); score > scores[i] {
-						totals[i], scores[i] = totals[i]+score-scores[i], score
-					}
-				})
-			}
-			clear(scores)
 		}
 	}
-	add(false, 1)
-	s.unit = math.Sqrt(1 + slices.Max(totals))
-	add(true, s.unit)
 
 	// Those that beat the worst so far are kept, and thinned now and then.
 	var kept []seed
@@ -174,4 +169,15 @@ func (s *search) best(keys []index.Key, n int) []seed {
 	}
 	thin()
 	return kept
+}
+
+// add returns a total with the score for one more topic.
+func (s *search) add(total float64, t *topic, score float64) float64 {
+	switch {
+	case !t.label:
+		return total + score
+	case total == 0:
+		return s.unit * score * t.alone
+	}
+	return total + s.unit*score
 }

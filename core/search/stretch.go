@@ -54,10 +54,9 @@ func (s *search) match(keys []index.Key) []candidate {
 // better, it gets a share of the difference: what is said once is then "it".
 func (s *search) scoreAmong(stretch []candidate, at int) float64 {
 	c := &stretch[at]
-	var own, lent, labels, held, all float64
+	var own, lent, held, all float64
 	for n, t := range s.topics {
 		if t.label {
-			labels += c.topics[n]
 			continue
 		}
 		var near float64
@@ -86,5 +85,11 @@ func (s *search) scoreAmong(stretch []candidate, at int) float64 {
 	} else if held > 0 {
 		own *= held / all // whoever types keywords wants them all
 	}
-	return own + lent + s.unit*labels
+	total := own + lent
+	for n, t := range s.topics {
+		if t.label {
+			total = s.add(total, t, c.topics[n])
+		}
+	}
+	return total
 }

@@ -16,6 +16,8 @@ import (
 type topic struct {
 	forms []*form
 	label bool // an author or a date, rather than a word
+	// alone is the share of a label's score that an entry keeps if it has none of the words.
+	alone float64
 }
 
 // form is a term that stands for a topic.
@@ -40,7 +42,7 @@ func (s *search) findTopics() {
 
 	var plain []words.Word
 	var widen []*topic
-	authors := &topic{label: true}
+	authors := &topic{label: true, alone: authorAlone}
 	for _, word := range list {
 		own := s.tx.Index.Stock(s.vocabulary.Term(word))
 		weight := s.rarity(own.Docs)
@@ -51,7 +53,7 @@ func (s *search) findTopics() {
 			weight *= joinedWeight
 		case s.style != exact && s.spellsDate(word):
 			weight *= joinedWeight
-		case (s.capitalized(word) || len(list) <= 8 && afford()) && s.addAuthor(authors, word, own.Docs):
+		case s.standsAlone(word) && (s.capitalized(word) || len(list) <= 8 && afford()) && s.addAuthor(authors, word, own.Docs):
 			weight *= joinedWeight
 		default:
 			if s.style == sentence && words.IsVague(words.Stem(word.Text)) {
@@ -64,7 +66,7 @@ func (s *search) findTopics() {
 		}
 		s.topics = append(s.topics, &topic{forms: []*form{{Stock: own, weight: weight}}})
 	}
-	s.topics = append(append(s.topics, widen...), authors, s.dateTopic())
+	s.topics = append(s.topics, widen...)
 
 	for i, word := range plain {
 		if (s.style != exact || widen[i].forms[0].Docs == 0) && afford() {
@@ -90,6 +92,7 @@ func (s *search) findTopics() {
 			}
 		}
 	}
+	s.topics = append(s.topics, s.dateTopic(), authors)
 }
 
 // rarity is BM25's inverse document frequency.
@@ -127,10 +130,11 @@ func (s *search) addKin(t *topic, stem string) {
 }
 
 // addAuthor reports whether a word names an author, and adds it if so. A word
-// that is much commoner in the texts, such as "mark", is only a word.
+// that is much commoner in the texts, such as "mark", is only a word; so is one
+// that the texts use at all, if nearly every entry bears that name.
 func (s *search) addAuthor(authors *topic, word words.Word, mentions int) bool {
 	stock := s.tx.Index.Stock(store.ByAuthor.Term(word.Text))
-	if 3*stock.Docs <= mentions {
+	if 3*stock.Docs <= mentions || mentions > 0 && 10*stock.Docs > 9*s.docs {
 		return false
 	}
 	weight := authorWeight
@@ -155,7 +159,7 @@ func (s *search) dateTopic() *topic {
 			dates, first, last = append(dates, d), min(first, d.year), max(last, cmp.Or(d.year, 9999))
 		}
 	}
-	t := &topic{label: true}
+	t := &topic{label: true, alone: 1}
 	if dates == nil {
 		return t
 	}

@@ -29,9 +29,10 @@ const (
 
 	// In units:
 	authorWeight      = 2.0
-	firstAuthorWeight = 3.0 // who is named first is mostly who is asked about
-	dateWeight        = 1.4 // times its rarity
-	timeBonus         = 1.8 // it tells a time, and the query asks for one
+	firstAuthorWeight = 3.0  // who is named first is mostly who is asked about
+	authorAlone       = 0.25 // the share of either that is left with no word to match
+	dateWeight        = 1.4  // times its rarity
+	timeBonus         = 1.8  // it tells a time, and the query asks for one
 )
 
 // The bounds on the work of a search. Where one cuts, the newest entries are kept.
