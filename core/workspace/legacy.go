@@ -196,5 +196,5 @@ func (w *Workspace) scrub(erased []*event.Event) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return w.store.Scrub()
+	return errors.Join(w.dropMirrors(), w.store.Scrub())
 }

@@ -35,7 +35,7 @@ func (w *Workspace) Read(fn func(*Memory) error) error {
 	errBehind := errors.New("upkeep is due")
 	read := func(check bool) error {
 		return w.store.Read(func(tx *store.Tx) error {
-			if m.Tx = tx; check && (w.viewIsBehind(tx) || len(w.newLegacyStores(tx)) > 0) {
+			if m.Tx = tx; check && (w.viewIsBehind(tx) || len(w.newLegacyStores(tx)) > 0 || w.lookIsDue(tx)) {
 				return errBehind
 			}
 			return fn(m)
@@ -77,6 +77,7 @@ func (w *Workspace) upkeep() error {
 	if err := w.takeIn(); err != nil {
 		return err
 	}
+	w.takeInTracked()
 	// A read mends a view, but leaves it to a write to make the first one.
 	if state := w.loadViewState(); state.Owned {
 		w.takeHandEdit(state)
@@ -108,17 +109,19 @@ func (w *Workspace) Init(fn func(*Memory) error) error {
 		if err := w.takeIn(); err != nil {
 			return err
 		}
+		w.takeInTracked()
 		state := new(viewState)
 		if w.store != nil {
 			state = w.loadViewState()
 			w.takeHandEdit(state)
 		}
-		var intact bool
+		var intact, track bool
 		var erased []*event.Event
 		err := w.commit(func(tx *store.Tx) error {
 			intact = state.Seq == tx.Seq()
-			err := fn(&Memory{Tx: tx, Workspace: w, writable: true})
-			erased = tx.Erased()
+			m := &Memory{Tx: tx, Workspace: w, writable: true}
+			err := fn(m)
+			erased, track = tx.Erased(), m.filesAreDue()
 			return err
 		})
 		if err != nil {
@@ -128,6 +131,9 @@ func (w *Workspace) Init(fn func(*Memory) error) error {
 			state.Seq = 0
 		}
 		w.refreshView(state, intact)
+		if track {
+			w.writeEventFiles()
+		}
 		return w.scrub(erased)
 	})
 }

@@ -13,7 +13,8 @@ var doctorOp = op.New(op.Spec{
 	Command: "doctor",
 	Summary: "Check the whole store, and mend it with --fix.",
 	Doc: "It verifies the database, every event's hash and the tables derived from them. --fix writes the\n" +
-		"view anew and, if the store is damaged, saves what can be read into a new one and keeps the original.",
+		"view anew and, if the store is damaged, saves what can be read into a new one and keeps the original.\n" +
+		"It also moves a gcc-mcp store that git tracks over to event files, and stages that change.",
 	Examples: []string{"doctor", "doctor --fix"},
 	Effect:   op.LocalWrite,
 }, doctor)
@@ -56,6 +57,9 @@ func doctor(ctx context.Context, c *op.Call, in *doctorInput) (*doctorOutput, er
 		if out.Lost, err = w.Salvage(); err == nil {
 			err = w.Read(check)
 		}
+	}
+	if err == nil {
+		err = w.MendTracking()
 	}
 	if err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
 			Dir string `json:"gcc_directory"`
 		}
 		return nil, op.Errorf(alreadyInitialized, "this memory is already set up, for %q", named.Name).
-			Hintf("change its goals with 'git gcc roadmap'").With(details{m.ViewDir()})
+			Hintf("change its goals with 'git gcc roadmap', or its policy with 'git gcc track'").With(details{m.ViewDir()})
 	}
 	project := &event.Project{Name: strings.TrimSpace(in.Name), Description: strings.TrimSpace(in.Description)}
 	e, err := m.Append(event.Header{}, project)
@@ -80,7 +80,10 @@ func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
 			return nil, err
 		}
 	}
-	m.Put(workspace.Policy, in.Policy)
+	if in.Policy == workspace.Track { // the default must not undo 'git gcc track on'
+		m.SetPolicy(in.Policy)
+	}
+	in.Policy = m.Setting(workspace.Policy)
 
 	out := &initOutput{
 		Done:    done(m, "Set up the memory of %s", project.Name),

@@ -35,9 +35,8 @@ type statusOutput struct {
 	Archived    int              `json:"archived_branches"`
 	Activity    []store.Activity `json:"recent_activity"`
 	Entries     int              `json:"entries"`
-	// OnlyHere counts the events that would go if this clone went.
-	OnlyHere int    `json:"only_here"`
-	Store    string `json:"store"`
+	Store       string           `json:"store"`
+	sharingStatus
 }
 
 func status(_ context.Context, m *workspace.Memory, _ *placeInput) (*statusOutput, error) {
@@ -49,7 +48,10 @@ func status(_ context.Context, m *workspace.Memory, _ *placeInput) (*statusOutpu
 	out := &statusOutput{
 		Done:    op.Done{Message: "On context branch " + b.Name()},
 		Project: m.Project().Name, Current: b.Name(), Active: totals.Active, Archived: totals.Archived,
-		Activity: m.Activity(5), Entries: totals.Entries, OnlyHere: int(m.Seq()), Store: m.Dir,
+		Activity: m.Activity(5), Entries: totals.Entries, Store: m.Dir,
+	}
+	if out.sharingStatus, err = sharingOf(m); err != nil {
+		return nil, err
 	}
 	slices.Reverse(out.Activity)
 	if last := m.Latest(b.Ref); last != nil {
@@ -68,9 +70,7 @@ func (out *statusOutput) Text(p *op.Page) {
 	}
 	p.Field("Memory", fmt.Sprintf("%s; branches: %d active, %d archived", entries(out.Entries), out.Active, out.Archived))
 	p.Field("Store", out.Store)
-	if out.OnlyHere > 0 {
-		p.Field("Only here", text.Count(out.OnlyHere, "event", "events")+", which would go with this clone; 'git gcc push' shares them")
-	}
+	out.sharingStatus.write(p)
 	if len(out.Activity) > 0 {
 		p.Line("\nRecent activity:")
 	}

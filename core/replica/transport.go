@@ -1,0 +1,70 @@
+package replica
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
+	"gcc-toolkit/core/secret"
+)
+
+// talk runs a git command that reaches the remote.
+func (m *mirror) talk(ctx context.Context, args ...string) (string, error) {
+	if m.attended {
+		return m.git.Output(ctx, args...)
+	}
+	var stdout, stderr strings.Builder
+	status, err := proc.Command{Name: "git", Args: args, Dir: m.git.Dir, Env: m.git.Env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
+	if err == nil && status != 0 {
+		message, _ := secret.Mask(strings.TrimSpace(stderr.String()))
+		err = &git.Error{Command: args[0], Status: status, Stderr: message}
+	}
+	return stdout.String(), err
+}
+
+// fetch copies the remote's ref, and returns its commit or "" if there is none.
+func (m *mirror) fetch(ctx context.Context, ref string) (string, error) {
+	_, err := m.talk(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules",
+		"--refmap=", "--", m.remote.Name, "+"+ref+":"+fetchedRef)
+	if failure, ok := errors.AsType[*git.Error](err); ok && strings.Contains(failure.Stderr, "couldn't find remote ref") {
+		return "", nil
+	}
+	return m.ref(fetchedRef), m.explain(err)
+}
+
+// rejection is a remote's answer that it has not moved the ref.
+type rejection struct{ reason string }
+
+func (r *rejection) Error() string { return r.reason }
+
+// push moves the remote's ref forward to id or, if it is still at replaces, to a
+// history that does not continue it.
+func (m *mirror) push(ctx context.Context, ref, id, replaces string) error {
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules"}
+	if replaces != "" {
+		args = append(args, "--force-with-lease="+ref+":"+replaces)
+	}
+	out, err := m.talk(ctx, append(args, "--", m.remote.Name, id+":"+ref)...)
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		for line := range strings.Lines(out) {
+			if fields := strings.Split(line, "\t"); fields[0] == "!" {
+				return &rejection{fields[len(fields)-1] + failure.Stderr}
+			}
+		}
+	}
+	return m.explain(err)
+}
+
+func (m *mirror) explain(err error) error {
+	if _, ok := errors.AsType[*git.Error](err); !ok {
+		return err
+	}
+	hint := "the memory here is unchanged; check that plain git can reach %s"
+	if !m.attended {
+		hint += " without a prompt, or have a person run 'git gcc sync'"
+	}
+	return op.Errorf(git.Failed, "%.2000v", err).Hintf(hint, m.remote)
+}
