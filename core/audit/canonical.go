@@ -89,7 +89,7 @@ func parseObject(src []byte, filter *Filter) (object, error) {
 }
 
 func (p *parser) skipSpace() {
-	for len(p.src) > 0 && strings.IndexByte(" \t\r\n", p.src[0]) >= 0 {
+	for len(p.src) > 0 && (p.src[0] == ' ' || p.src[0] == '\t' || p.src[0] == '\r' || p.src[0] == '\n') {
 		p.src = p.src[1:]
 	}
 }

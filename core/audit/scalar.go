@@ -21,8 +21,11 @@ func (p *parser) string() (string, bool) {
 	}
 	var s []byte
 	for {
-		plain := slices.IndexFunc(p.src, func(c byte) bool { return c == '"' || c == '\\' || c < ' ' })
-		if plain < 0 {
+		plain := 0
+		for plain < len(p.src) && !needsEscape(p.src[plain]) {
+			plain++
+		}
+		if plain == len(p.src) {
 			return "", false
 		}
 		part := p.src[:plain]
@@ -47,6 +50,8 @@ func (p *parser) string() (string, bool) {
 	}
 }
 
+func needsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
 // unescape returns the escape that src starts with and its size, 0 if none.
 func unescape(src []byte) (r rune, size int) {
 	if len(src) < 2 || src[0] != '\\' {
@@ -67,15 +72,20 @@ func unescape(src []byte) (r rune, size int) {
 
 func appendString(dst []byte, s string) []byte {
 	dst = append(slices.Grow(dst, len(s)+2), '"')
-	for len(s) > 0 {
+	for {
+		plain := 0
+		for plain < len(s) && s[plain] <= '~' && !needsEscape(s[plain]) {
+			plain++
+		}
+		if dst, s = append(dst, s[:plain]...), s[plain:]; s == "" {
+			return append(dst, '"')
+		}
 		r, size := utf8.DecodeRuneInString(s)
 		if size == 1 && len(s) >= 3 && s[0] == 0xED {
 			r, size = 0xD000|rune(s[1]&0x3F)<<6|rune(s[2]&0x3F), 3
 		}
 		s = s[size:]
-		if ' ' <= r && r <= '~' && r != '"' && r != '\\' {
-			dst = append(dst, byte(r))
-		} else if i := strings.IndexRune(escaped, r); i >= 0 {
+		if i := strings.IndexRune(escaped, r); i >= 0 {
 			dst = append(dst, '\\', escapeLetters[i])
 		} else if high, low := utf16.EncodeRune(r); high != utf8.RuneError {
 			dst = appendUnit(appendUnit(dst, high), low)
@@ -83,7 +93,6 @@ func appendString(dst []byte, s string) []byte {
 			dst = appendUnit(dst, r)
 		}
 	}
-	return append(dst, '"')
 }
 
 func appendUnit(dst []byte, r rune) []byte {

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"log/slog"
@@ -38,8 +39,8 @@ type front struct {
 	// calls is the parent of every call's context. Each call shares running.
 	calls   context.Context
 	running sync.RWMutex
-	// large holds a token for each large body that is in memory.
-	large chan struct{}
+	// large holds the buffers for large bodies that are not in use.
+	large chan *bytes.Buffer
 
 	// Strangers can send any number of requests, and must not fill the logs.
 	strangers *rate.Limiter
@@ -60,8 +61,11 @@ func (s *Server) HTTP(ctx context.Context, listener net.Listener, settings HTTPS
 		sdk: mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return protocol },
 			&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true, MaxRequestBodyBytes: settings.MaxBody}),
 		calls:     calls,
-		large:     make(chan struct{}, maxLargeBodies),
+		large:     make(chan *bytes.Buffer, maxLargeBodies),
 		strangers: rate.NewLimiter(1, 60),
+	}
+	for range maxLargeBodies {
+		f.large <- new(bytes.Buffer)
 	}
 	defer f.sessions.endAll()
 	server := &http.Server{

@@ -20,8 +20,8 @@ const (
 	// cancels a call by hanging up.
 	statelessRevision = "2026-07-28"
 
-	// A body past largeBody waits its turn among maxLargeBodies, so that big
-	// requests neither exhaust memory nor delay ordinary ones.
+	// A body past largeBody waits for one of maxLargeBodies buffers, so that
+	// big requests neither exhaust memory nor delay ordinary ones.
 	largeBody      = 64 << 10
 	maxLargeBodies = 4
 )
@@ -52,26 +52,28 @@ func (f *front) readBody(w *replyWriter, r *http.Request) (body []byte, release 
 		w.Header().Set("Connection", "close")
 		return nil, release, http.StatusRequestEntityTooLarge, tooLong(f.settings.MaxBody)
 	}
-	var b bytes.Buffer
 	limited := http.MaxBytesReader(w.ResponseWriter, r.Body, f.settings.MaxBody)
-	n, err := b.ReadFrom(io.LimitReader(limited, largeBody))
-	if n == largeBody {
+	body, err := io.ReadAll(io.LimitReader(limited, largeBody))
+	if len(body) == largeBody {
 		select {
-		case f.large <- struct{}{}:
-			release = func() { <-f.large }
-			_, err = b.ReadFrom(limited)
+		case b := <-f.large:
+			release = func() { f.large <- b }
+			b.Reset()
+			b.Grow(int(f.settings.MaxBody) + bytes.MinRead)
+			_, err = b.ReadFrom(io.MultiReader(bytes.NewReader(body), limited))
+			body = b.Bytes()
 		case <-time.After(w.patience):
 			w.Header().Set("Retry-After", "1")
-			return b.Bytes(), release, http.StatusServiceUnavailable, invalidRequest("too many large requests are in flight; try again")
+			return body, release, http.StatusServiceUnavailable, invalidRequest("too many large requests are in flight; try again")
 		}
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return b.Bytes(), release, http.StatusRequestEntityTooLarge, tooLong(f.settings.MaxBody)
+		return body, release, http.StatusRequestEntityTooLarge, tooLong(f.settings.MaxBody)
 	}
 	if err != nil {
-		return b.Bytes(), release, http.StatusRequestTimeout, invalidRequest("the body did not arrive whole within %s", w.patience)
+		return body, release, http.StatusRequestTimeout, invalidRequest("the body did not arrive whole within %s", w.patience)
 	}
-	return trim(b.Bytes()), release, 0, nil
+	return trim(body), release, 0, nil
 }
 
 // dispatch gives a message to the SDK, within its session. It returns a fault

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"gcc-toolkit/core/op"
@@ -42,6 +43,10 @@ func (s *Server) Run(ctx context.Context, set *Settings, terminal *op.Terminal) 
 		listener, err := net.Listen("tcp", set.address())
 		if err != nil {
 			return op.Errorf(op.Internal, "%v", err).Hintf("choose another --host or --port")
+		}
+		// The live heap is a few megabytes, so the default would collect all the time.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(200)
 		}
 		s.Log.Info("listening", "url", set.endpoint(), "version", s.Version, "auth_mode", cmp.Or(set.Mode, "off"), "allowed_roots", s.Policy.Paths.Roots)
 		serve = func() error { return s.HTTP(ctx, listener, set.HTTPSettings) }

@@ -68,8 +68,24 @@ func (s *Server) serveTools(offered []op.Toolset) mcp.Middleware {
 	}
 }
 
+// toolResult is the SDK's, less the custom encoders that would each scan the
+// whole reply again.
+type toolResult struct {
+	mcp.ResultBase
+	// The text is the same object, for clients that read no structured content.
+	Content    [1]textContent  `json:"content"`
+	Structured json.RawMessage `json:"structuredContent"`
+	IsError    bool            `json:"isError,omitempty"`
+	Type       string          `json:"resultType,omitempty"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
 // callTool answers a call of o, which is nil if the program has no such tool.
-func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolRequest) *mcp.CallToolResult {
+func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolRequest) *toolResult {
 	var c *op.Call
 	if o != nil {
 		c = s.newCall(ctx, o, req.Params.Arguments)
@@ -93,10 +109,9 @@ func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolReques
 		structured, _ = op.Encode(nil, failure, c.Meta) // this error has nothing but strings
 	}
 	s.logPhase(c, "serialization", start, err)
-	// The text is the same object, for clients that read no structured content.
-	return &mcp.CallToolResult{
-		Content:           []mcp.Content{&mcp.TextContent{Text: string(structured)}},
-		StructuredContent: json.RawMessage(structured),
-		IsError:           failure != nil,
+	reply := &toolResult{Content: [1]textContent{{"text", string(structured)}}, Structured: structured, IsError: failure != nil}
+	if req.ProtocolVersion() >= statelessRevision {
+		reply.Type = "complete"
 	}
+	return reply
 }

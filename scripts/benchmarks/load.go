@@ -52,6 +52,8 @@ func loadSuite(b *bench) {
 
 	check(l.server.Process.Signal(os.Interrupt))
 	check(l.server.Wait())
+	used := l.server.ProcessState.UserTime() + l.server.ProcessState.SystemTime()
+	fmt.Printf("The server used %.2f ms of CPU a call.\n", ms(used)/(loadCalls+loadCalls/5))
 	l.checkNothingIsLost()
 }
 
