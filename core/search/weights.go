@@ -28,11 +28,11 @@ const (
 	replacedShare = 0.5  // it was superseded or forgotten
 
 	// In units:
-	authorWeight      = 2.0
-	firstAuthorWeight = 3.0  // who is named first is mostly who is asked about
+	authorWeight      = 1.7
+	firstAuthorWeight = 2.2  // who is named first is mostly who is asked about
 	authorAlone       = 0.25 // the share of either that is left with no word to match
-	dateWeight        = 1.4  // times its rarity
-	timeBonus         = 1.8  // it tells a time, and the query asks for one
+	dateWeight        = 1.1  // times its rarity
+	timeBonus         = 1.5  // it tells a time, and the query asks for one
 )
 
 // The bounds on the work of a search. Where one cuts, the newest entries are kept.
