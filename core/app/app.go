@@ -66,7 +66,7 @@ var errReported = errors.New("reported")
 
 // Main runs the program on the process's arguments and returns its exit code.
 func (p *Program) Main() int {
-	err := p.run(context.Background(), os.Args[1:])
+	err := p.run(context.Background(), os.Args[1:], (*invocation).execute)
 	if err == nil {
 		return exitOK
 	}
@@ -88,7 +88,17 @@ func (p *Program) Commands() []*op.Op {
 	return append(ops, p.setupCommand(), p.serveCommand(), audit.VerifyCommand())
 }
 
-func (p *Program) run(ctx context.Context, args []string) error {
+// Parse checks a command line, and runs nothing.
+func (p *Program) Parse(args []string) error {
+	return p.run(context.Background(), args, func(inv *invocation, _ context.Context) error {
+		return inv.op.Params().Validate(inv.input)
+	})
+}
+
+// action is what is done with a command line that was understood.
+type action func(*invocation, context.Context) error
+
+func (p *Program) run(ctx context.Context, args []string, act action) error {
 	if len(args) > 1 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "-h")
 	}
@@ -123,7 +133,7 @@ func (p *Program) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return usageError{chosen.Command, err}
 	}
-	root.Commands = p.addCommand(nil, "", words, inv.command())
+	root.Commands = p.addCommand(nil, "", words, inv.command(act))
 	return root.RunContext(ctx, slices.Concat([]string{p.Name}, words, rest))
 }
 

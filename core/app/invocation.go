@@ -46,14 +46,14 @@ func newInvocation(p *Program, o *op.Op) *invocation {
 	return inv
 }
 
-func (inv *invocation) command() *cli.Command {
+func (inv *invocation) command(act action) *cli.Command {
 	command := &cli.Command{
 		Usage: inv.op.Summary,
 		Action: func(c *cli.Context) error {
 			if err := inv.bind(c.Args().Slice()); err != nil {
 				return usageError{inv.op.Command, err}
 			}
-			return inv.execute(c.Context)
+			return act(inv, c.Context)
 		},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return usageError{inv.op.Command, err} },
 	}

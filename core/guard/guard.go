@@ -79,13 +79,13 @@ func (p Policy) admit(c *op.Call) error {
 	if c.Invalid != nil || c.DryRun {
 		effect = op.Read
 	}
-	if err := cmp.Or(p.Limits.take(effect), c.Invalid); err != nil {
+	if err := p.Limits.take(effect); err != nil {
 		return err
 	}
 	if in, ok := c.Input.(interface{ Folder() string }); ok {
-		return p.Paths.resolve(c, in.Folder())
+		return cmp.Or(c.Invalid, p.Paths.resolve(c, in.Folder()))
 	}
-	return nil
+	return c.Invalid
 }
 
 // Trust is the furthest effect that a call may have.

@@ -10,8 +10,8 @@ import (
 )
 
 // gcc-mcp wrote users' text into its Markdown unescaped, so a heading or a rule
-// proves nothing. A heading opens an entry only if it opens with that entry's
-// own fields, and the entry before it is complete.
+// proves nothing. A heading opens an entry only if another file knows its time,
+// or the entry before it is complete.
 
 const rule = "\n\n---\n"
 
@@ -43,8 +43,7 @@ func headings(md string) iter.Seq2[int, record] {
 	}
 }
 
-// parseCommits reads commit.md. It trusts a heading whose time is in known, or
-// that follows a complete entry.
+// parseCommits reads commit.md, given the times that the other files know.
 func parseCommits(md string, known map[event.Time]bool) (records []record) {
 	start := -1
 	var open record
@@ -57,10 +56,7 @@ func parseCommits(md string, known map[event.Time]bool) (records []record) {
 		}
 	}
 	for at, heading := range headings(md) {
-		if seen[heading.time] && !known[heading.time] || seen[heading.time] && !isComplete(md[start:at]) {
-			continue
-		}
-		if start < 0 || known[heading.time] && !seen[heading.time] || isComplete(md[start:at]) {
+		if !seen[heading.time] && (start < 0 || known[heading.time] || isComplete(md[start:at])) {
 			end(at)
 			start, open, seen[heading.time] = at, heading, true
 		}
@@ -69,14 +65,18 @@ func parseCommits(md string, known map[event.Time]bool) (records []record) {
 	return records
 }
 
-// isComplete reports whether an entry ends with its last list and its rule.
+// isComplete reports whether an entry has come to its last list and its rule.
+// It looks only at the two ends, so that the cost does not grow with the entry.
 func isComplete(entry string) bool {
-	body, ruled := strings.CutSuffix(entry, rule+"\n")
-	// The list is short, so that the cost does not grow with the entry.
-	tail := body[max(0, len(body)-8<<10):]
-	_, list, _ := strings.Cut(tail[max(0, strings.LastIndex(tail, "\n\n")):], "**:\n- ")
-	isCommit := strings.Contains(entry[:min(len(entry), 2<<10)], "\n\n**ID**: ")
-	return ruled && list != "" && (!isCommit || strings.HasSuffix(tail, "\n\n**Tags**:\n- "+list))
+	const reach = 8 << 10
+	last := "\n\n**Details**:\n- "
+	if strings.Contains(entry[:min(len(entry), reach)], "\n\n**ID**: ") {
+		last = "\n\n**Tags**:\n- "
+	}
+	tail := entry[max(0, len(entry)-reach):]
+	at := strings.LastIndex(tail, last)
+	_, after, _ := strings.Cut(tail[at+1:], "\n\n")
+	return at >= 0 && strings.HasPrefix(after, "---\n")
 }
 
 // fields is the unread part of an entry.

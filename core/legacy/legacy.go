@@ -161,6 +161,11 @@ func (s *Store) readBranch(folder fs.FS, name string) error {
 	for _, h := range meta.History {
 		known[h.Timestamp] = true
 	}
+	for _, heading := range headings(files[2]) {
+		if strings.HasPrefix(heading.checkpoint.Message, idPrefix) {
+			known[heading.time] = true
+		}
+	}
 	records := parseCommits(files[1], known)
 	entries := join(meta.History, records)
 	s.Recovered += len(entries) - len(meta.History)

@@ -136,7 +136,11 @@ func (params Params) decode(object []byte, input any, ignored *[]string) error {
 		return err
 	}
 	given := make([]*Param, 0, len(members))
-	for _, key := range slices.Sorted(maps.Keys(members)) {
+	keys := slices.Sorted(maps.Keys(members))
+	if at := slices.Index(keys, "directory"); at > 0 {
+		keys[0], keys[at] = keys[at], keys[0] // so that a refusal can say where it was for
+	}
+	for _, key := range keys {
 		p := params.find(key)
 		switch {
 		case p == nil && ignored != nil:

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
@@ -203,7 +204,7 @@ func (s *selection) build(n int) *Context {
 
 // listByBranch gives each branch its selected entries, oldest first.
 func (s *selection) listByBranch(d *Data, notes []*Note) {
-	slices.SortFunc(notes, func(a, b *Note) int { return int(a.entry.Key - b.entry.Key) })
+	slices.SortFunc(notes, func(a, b *Note) int { return cmp.Compare(a.entry.Key, b.entry.Key) })
 	byOwner := map[event.Ref][]*Note{}
 	for _, note := range notes {
 		owner := s.owner(note.entry)

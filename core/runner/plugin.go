@@ -105,7 +105,8 @@ func describeCommand(name string) *op.Op {
 	}
 	return op.New(op.Spec{
 		Command: "smcp describe", Alias: "--describe",
-		Summary: "Describe the run command to an SMCP server.",
+		Summary:  "Describe the run command to an SMCP server.",
+		Examples: []string{"--describe"},
 	}, func(_ context.Context, c *op.Call, _ *struct{}) (op.Streamed, error) {
 		more := map[string]string{"git": "args", "gh": "subcommand"}[name]
 		return op.Streamed{}, json.NewEncoder(c.Terminal.Out).Encode(struct {
