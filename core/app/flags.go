@@ -16,7 +16,8 @@ type slot struct {
 	op.Spelling
 	aliases []string
 	param   *op.Param
-	target  any // the struct that the parameter belongs to
+	target  any  // the struct that the parameter belongs to
+	typed   bool // the command line names it
 	given   bool
 }
 
@@ -132,7 +133,7 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 		if before := seen[s.param]; before != nil && !s.param.IsList() && (before != s || !s.param.IsBool()) {
 			return nil, fmt.Errorf("%s was already set by %s", s.label(), before.label())
 		}
-		seen[s.param] = s
+		seen[s.param], s.typed = s, true
 		switch {
 		case s.Rest:
 			for len(args) > 0 && !inv.isLongFlag(args[0]) {

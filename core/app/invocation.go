@@ -58,7 +58,8 @@ func (inv *invocation) command(act action) *cli.Command {
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return usageError{inv.op.Command, err} },
 	}
 	for _, s := range inv.slots {
-		if !s.Positional {
+		// urfave/cli's work grows with the square of the flags that it is given.
+		if !s.Positional && (s.typed || inv.help) {
 			command.Flags = append(command.Flags, s.flag(inv.help))
 		}
 	}

@@ -54,6 +54,7 @@ func (s *Server) serveTools(offered []op.Toolset) mcp.Middleware {
 		}
 		return described
 	})
+	go list() // while the client shakes hands
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			if call, ok := req.(*mcp.CallToolRequest); ok {
