@@ -124,6 +124,11 @@ func TestToolsets(t *testing.T) {
 	expect(t, offered(policy(t, Settings{TrustLevel: "readonly"})), "[read revise]")
 	expect(t, try(naming("notes"), push, ""), "toolset shell, which is off")
 	expect(t, try(overHTTP(naming()), push, ""), "needs authentication")
+	open, err := naming("extra").ForHTTP(t.TempDir(), false)
+	must(t, err)
+	expect(t, offered(open), "[read write revise]")
+	expect(t, try(open, simulate, ""), "off over HTTP")
+	expect(t, try(open.ForOperator(), simulate, ""), "ran")
 	if _, err := naming("all").ForHTTP(t.TempDir(), false); err == nil {
 		t.Error("a privileged toolset was served to anyone")
 	}

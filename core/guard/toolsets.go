@@ -13,9 +13,9 @@ const everyToolset = "all"
 
 // selection is the toolsets that the operator asked for, and where they are used.
 type selection struct {
-	all          []op.Toolset
-	named        []string
-	served, http bool
+	all                         []op.Toolset
+	named                       []string
+	served, http, authenticated bool
 }
 
 func selectToolsets(all []op.Toolset, names []string) (selection, error) {
@@ -55,20 +55,28 @@ func (s selection) includes(set op.Toolset) bool {
 	return !slices.ContainsFunc(s.all, func(other op.Toolset) bool { return !other.OnRequest && s.names(other) })
 }
 
+// withholds reports whether an operation is off although its toolset is on. Over
+// HTTP, a remote write is as privileged as a toolset that is marked so.
+func (s selection) withholds(set op.Toolset, o *op.Op) bool {
+	return s.http && o.Effect == op.RemoteWrite && (!s.names(set) || !s.authenticated)
+}
+
 func (s selection) check(o *op.Op) error {
 	var err error
 	for _, set := range s.all {
 		if !slices.Contains(set.Ops, o) {
 			continue
 		}
-		if s.includes(set) {
+		switch {
+		case s.includes(set) && !s.withholds(set, o):
 			return nil
+		case s.http && set.Privileged, s.withholds(set, o):
+			err = op.Errorf(op.PermissionDenied, "%s acts with the server's credentials, so it is off over HTTP", o.Name()).
+				Hintf("whoever runs the server can name %s in --toolsets or GCC_MCP_TOOLSETS; that needs authentication", set.Name)
+		default:
+			err = op.Errorf(op.PermissionDenied, "%s belongs to the toolset %s, which is off", o.Name(), set.Name).
+				Hintf("whoever runs the program can add %s to --toolsets or GCC_MCP_TOOLSETS", set.Name)
 		}
-		hint := "whoever runs the program can add %s to --toolsets or GCC_MCP_TOOLSETS"
-		if s.http && set.Privileged {
-			hint += "; over HTTP that needs authentication"
-		}
-		err = op.Errorf(op.PermissionDenied, "%s belongs to the toolset %s, which is off", o.Name(), set.Name).Hintf(hint, set.Name)
 	}
 	return err
 }
@@ -82,7 +90,7 @@ func (p Policy) ForStdio() Policy {
 // ForHTTP returns the policy for a server that others can reach. Unless the
 // settings name roots, calls are kept to dir.
 func (p Policy) ForHTTP(dir string, authenticated bool) (Policy, error) {
-	p.toolsets.served, p.toolsets.http = true, true
+	p.toolsets.served, p.toolsets.http, p.toolsets.authenticated = true, true, authenticated
 	for _, set := range p.toolsets.all {
 		if set.Privileged && p.toolsets.names(set) && !authenticated {
 			return p, fmt.Errorf("the toolset %s acts with your credentials, so over HTTP it needs authentication: set --auth-mode", set.Name)
@@ -91,13 +99,22 @@ func (p Policy) ForHTTP(dir string, authenticated bool) (Policy, error) {
 	return p, p.Paths.confine(dir)
 }
 
-// Offered returns the toolsets that are on, without the tools that the trust
-// level rules out.
+// ForOperator returns the policy for calls that a server's settings ask for. They
+// come from no client, and do not use up the clients' limits.
+func (p Policy) ForOperator() Policy {
+	p.toolsets.http, p.Limits = false, nil
+	return p
+}
+
+// Offered returns the toolsets that are on, without the tools that could only
+// be refused.
 func (p Policy) Offered() []op.Toolset {
 	var offered []op.Toolset
 	for _, set := range p.toolsets.all {
 		if p.toolsets.includes(set) {
-			set.Ops = slices.DeleteFunc(slices.Clone(set.Ops), func(o *op.Op) bool { return !p.Trust.allows(o.Mildest()) })
+			set.Ops = slices.DeleteFunc(slices.Clone(set.Ops), func(o *op.Op) bool {
+				return !p.Trust.allows(o.Mildest()) || p.toolsets.withholds(set, o)
+			})
 			offered = append(offered, set)
 		}
 	}

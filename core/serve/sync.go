@@ -30,7 +30,7 @@ func (s *Server) checkSync(set *SyncSettings, dir string) error {
 		return nil
 	case set.Interval < time.Second:
 		return errors.New("--sync-interval must be at least 1s")
-	case tools(s.Policy.Offered())[syncTool] == nil:
+	case tools(s.Policy.ForOperator().Offered())[syncTool] == nil:
 		return fmt.Errorf("--sync-interval needs %s, which this program, its toolsets or its trust level leave out", syncTool)
 	case len(set.Directories) == 0:
 		set.Directories = []string{dir}
@@ -52,9 +52,8 @@ func (s *Server) startSync(set SyncSettings, grace time.Duration) (stop func()) 
 	if set.Interval == 0 {
 		return func() {}
 	}
-	// The operator asked for these calls, so they do not use up the clients' limits.
 	timer := *s
-	timer.Policy.Limits = nil
+	timer.Policy = s.Policy.ForOperator()
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"gcc-toolkit/e2e"
 )
@@ -116,5 +117,27 @@ func TestAuditLogMasksCredentialsAndNothingElse(t *testing.T) {
 	contains(t, string(content), kept...)
 	if text := strings.ToLower(string(content)); strings.Contains(text, "hunter2") || strings.Contains(text, "ahvudgvy") {
 		t.Errorf("a credential is in the log:\n%s", content)
+	}
+}
+
+func TestServersShareOneMemoryThroughARemote(t *testing.T) {
+	sh := e2e.NewShell(t)
+	sh.Run("git", "init", "--quiet", "--bare", "remote")
+	start := func(clone, interval string) (daemon, *e2e.Client) {
+		sh.Run("git", "clone", "--quiet", "remote", clone)
+		sh.Run("git-gcc", "commit", "--directory", clone, "-m", "Start of "+clone)
+		sh.Run("git-gcc", "sync", "--directory", clone, "--ack-sensitive-context-risk")
+		server := serveHTTP(sh, "--directory", clone, "--sync-interval", interval)
+		return server, dial(t, server.url, withSessions)
+	}
+	_, reader := start("one", "1s")
+	server, writer := start("two", "1h")
+	succeeds(t, call(t, writer, "gcc_commit", "message", "Made just before stopping"))
+	same(t, call(t, writer, "gcc_sync").Get("error_code").Str, "PERMISSION_DENIED")
+	contains(t, server.stop(), `"client":"sync timer"`)
+	for start := time.Now(); !strings.Contains(call(t, reader, "gcc_log").Raw, "just before stopping"); time.Sleep(50 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatal("the checkpoint did not reach the other server")
+		}
 	}
 }
