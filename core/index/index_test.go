@@ -134,11 +134,17 @@ func checkSets(t *testing.T, x *Index, m model, random *rand.Rand) {
 		set  Set
 		test func(Key) bool
 	}{
-		"list":    {x.Postings(x.Stock(a), testKeys).Set(), func(k Key) bool { return m[k][a] > 0 }},
 		"and":     {x.With(a).And(x.With(b)), func(k Key) bool { return m[k][a] > 0 && m[k][b] > 0 }},
 		"between": {x.With(a).Between(low, high), func(k Key) bool { return m[k][a] > 0 && low <= k && k <= high }},
 		"union":   {Union(Span{x.With(a), high}, Span{x.With(b), Newest}), func(k Key) bool { return m[k][a] > 0 && k <= high || m[k][b] > 0 }},
 	} {
+		var among []Key
+		for list, i := x.Postings(x.Stock(0), testKeys).Among(c.set, 9), 0; i < list.Len(); i++ {
+			among = append(among, list.Key(i))
+		}
+		if want := m.keys(func(k Key) bool { return m[k][0] > 0 && c.test(k) }); !slices.Equal(among, want[max(0, len(want)-9):]) {
+			t.Errorf("%s of %d and %d keeps the wrong postings", name, a, b)
+		}
 		got := slices.Collect(c.set.Keys())
 		if slices.Reverse(got); !slices.Equal(got, m.keys(c.test)) {
 			t.Errorf("%s of %d and %d has the wrong members", name, a, b)

@@ -42,14 +42,20 @@ func (l List) Rank(key Key) int {
 // Newest returns the last n postings, or all if there are fewer.
 func (l List) Newest(n int) List { return l[max(0, l.Len()-n)*postingSize:] }
 
-// Set returns the documents of the list.
-func (l List) Set() Set {
-	return func(upTo Key) Key {
-		if at := l.Rank(upTo); at > 0 {
-			return l.Key(at - 1)
+// Among returns the newest postings of the members of a set, as many as most.
+func (l List) Among(set Set, most int) List {
+	kept := make(List, min(l.Len(), most)*postingSize) // filled from its end
+	free := len(kept)
+	for free > 0 && len(l) > 0 {
+		last := l.Key(l.Len() - 1)
+		if member := set(last); member != last {
+			l = l[:l.Rank(member)*postingSize]
+			continue
 		}
-		return 0
+		free -= copy(kept[free-postingSize:], l.Newest(1))
+		l = l[:len(l)-postingSize]
 	}
+	return kept[free:]
 }
 
 // Match visits the posting of each of keys, which rise, that is in the list.

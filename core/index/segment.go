@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"database/sql"
 	"slices"
 )
 
@@ -60,8 +61,18 @@ func (x *Index) segments() []*segment {
 
 // list reads a term's postings in one segment.
 func (x *Index) list(s *segment, term Term) (postings List) {
+	x.lend(s, term, func(lent List) { postings = slices.Clone(lent) })
+	return postings
+}
+
+// lend is list without a copy, for a caller that keeps nothing.
+func (x *Index) lend(s *segment, term Term, use func(List)) {
+	var postings List
 	if s.id >= 0 {
-		x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).One((*[]byte)(&postings))
+		for range x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).Each((*sql.RawBytes)(&postings)) {
+			use(postings)
+		}
+		return
 	}
 	for _, k := range s.tail {
 		if held := k.doc.between(term, term); held.len() > 0 {
@@ -69,7 +80,7 @@ func (x *Index) list(s *segment, term Term) (postings List) {
 			postings = postings.add(k.key, count, length)
 		}
 	}
-	return postings
+	use(postings)
 }
 
 // keptList is list, for a term that will be asked for again.

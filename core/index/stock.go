@@ -68,15 +68,18 @@ func (x *Index) Postings(stock Stock, most int) List {
 	parts := slices.SortedFunc(slices.Values(stock.parts), func(a, b part) int {
 		return cmp.Or(cmp.Compare(b.segment.high, a.segment.high), cmp.Compare(b.term, a.term))
 	})
-	room := make(List, stock.Docs*postingSize) // filled from its end
+	room := make(List, min(stock.Docs, 2*min(stock.Docs, most))*postingSize) // filled from its end
 	var read List
 	for _, p := range parts {
 		if read.Len()-read.Rank(p.segment.high) >= most {
 			break
 		}
-		postings := x.list(p.segment, p.term)
-		read = room[len(room)-len(read)-len(postings):]
-		read.merge(postings)
+		x.lend(p.segment, p.term, func(postings List) {
+			postings = postings.Newest(most)
+			read = room[len(room)-len(read)-len(postings):]
+			read.merge(postings)
+			read = read.Newest(most)
+		})
 	}
-	return read.Newest(most)
+	return read
 }

@@ -43,6 +43,7 @@ type search struct {
 	topics     []*topic
 	unit       float64 // what a signal other than words is worth, beside the best match
 	candidates map[index.Key]*candidate
+	deleted    map[event.Ref]bool // of the branches met so far
 }
 
 // candidate is an entry that may be a hit.
@@ -61,7 +62,8 @@ func Find(tx *store.Tx, q Query) []Hit {
 	docs, words := tx.Index.Size()
 	s := &search{
 		Query: q, question: parse(q.Text), tx: tx,
-		docs: docs, length: float64(words+1) / float64(docs+1), candidates: map[index.Key]*candidate{},
+		docs: docs, length: float64(words+1) / float64(docs+1),
+		candidates: map[index.Key]*candidate{}, deleted: map[event.Ref]bool{},
 	}
 	s.Limit = min(q.Limit, docs+1)
 	s.findTopics()
@@ -100,7 +102,10 @@ func ranked(list []*candidate) []*candidate {
 // covers reports whether the query looks at an entry of a branch.
 func (s *search) covers(ref event.Ref, key index.Key) bool {
 	if s.Reach == nil {
-		return s.tx.BranchByRef(ref).Status() != event.Deleted
+		if _, known := s.deleted[ref]; !known {
+			s.deleted[ref] = s.tx.Deleted(ref)
+		}
+		return !s.deleted[ref]
 	}
 	limit, ok := s.Reach[ref]
 	return ok && key <= store.KeyAt(limit)

@@ -94,42 +94,40 @@ func (s *search) readPostings(budget int) (cut bool) {
 func (s *search) scored() int { return max(maxScored, 8*s.Limit) }
 
 // admit returns the entries to score, in order. A nil set allows any.
-func (s *search) admit(allowed index.Set) (keys []index.Key) {
-	var added, spare []index.Key
-	for _, f := range s.forms() {
-		room := s.scored() - len(keys)
-		if added = added[:0]; allowed == nil {
-			for list, i := f.list.Newest(room), 0; i < list.Len(); i++ {
-				added = append(added, list.Key(i))
-			}
-		} else {
-			for key := range f.list.Set().And(allowed).Keys() {
-				if len(added) == room {
-					break
-				}
-				added = append(added, key)
-			}
-			slices.Reverse(added)
+func (s *search) admit(allowed index.Set) []index.Key {
+	forms, size := s.forms(), 0
+	for _, f := range forms {
+		size += f.list.Len()
+	}
+	keys := make([]index.Key, 0, min(size, s.scored()))
+	for _, f := range forms {
+		list := f.list
+		if allowed != nil {
+			list = list.Among(allowed, cap(keys)-len(keys))
 		}
-		if len(added) > 0 {
-			keys, spare = union(spare[:0], keys, added), keys
-		}
+		keys = union(keys, list.Newest(cap(keys)-len(keys)))
 	}
 	return keys
 }
 
-func union(both, a, b []index.Key) []index.Key {
-	both = slices.Grow(both, len(a)+len(b))
-	for len(a) > 0 && len(b) > 0 {
-		least := min(a[0], b[0])
-		if both = append(both, least); a[0] == least {
-			a = a[1:]
-		}
-		if b[0] == least {
-			b = b[1:]
+// union adds those of a list to keys, which has room for them. It merges from
+// the end, and so needs no other room.
+func union(keys []index.Key, list index.List) []index.Key {
+	i, j := len(keys), list.Len()
+	keys = keys[:i+j]
+	out := i + j
+	for j > 0 {
+		out--
+		if key := list.Key(j - 1); i > 0 && keys[i-1] >= key {
+			if i--; keys[i] == key {
+				j--
+			}
+			keys[out] = keys[i]
+		} else {
+			keys[out], j = key, j-1
 		}
 	}
-	return append(append(both, a...), b...)
+	return append(keys[:i], keys[out:]...)
 }
 
 // best scores entries by their own words and labels, and returns the best n.

@@ -38,7 +38,7 @@ const (
 // The bounds on the work of a search. Where one cuts, the newest entries are kept.
 const (
 	maxPostings = 160_000 // read in all
-	maxScored   = 12_000  // entries, taken from the rarest terms first
+	maxScored   = 8_000   // entries, taken from the rarest terms first
 	spareSeeds  = 14      // matches beyond the limit whose stretches are scored
 	spareReads  = 10      // candidates beyond the limit that are read
 )

@@ -11,7 +11,7 @@ import (
 // Stretch returns, in order, the keys of an entry on a branch and of as many as
 // before and after on each side of it that were made within a span of it.
 func (tx *Tx) Stretch(ref event.Ref, key index.Key, span time.Duration, before, after int) []index.Key {
-	const maxRows = 64 // of any branch, so that a busy neighbour cannot make this slow
+	const maxRows = 24 // of any branch, so that a busy neighbour cannot make this slow
 	reach := index.Key(span.Microseconds() << idBits)
 	keys := []index.Key{key}
 	var found int64
@@ -24,4 +24,10 @@ func (tx *Tx) Stretch(ref event.Ref, key index.Key, span time.Duration, before, 
 	}
 	slices.Sort(keys)
 	return keys
+}
+
+// Deleted reports whether a branch is, which is cheaper than reading it.
+func (tx *Tx) Deleted(ref event.Ref) bool {
+	tx.saveBranches()
+	return tx.db.Query(`SELECT status = ? FROM branches WHERE ref = ?`, string(event.Deleted), string(ref)).Int() == 1
 }
