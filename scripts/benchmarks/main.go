@@ -19,6 +19,8 @@ import (
 var suites = map[string]func(*bench){
 	"load":     loadSuite,
 	"memory":   memorySuite,
+	"sharing":  sharingSuite,
+	"syncs":    syncsSuite,
 	"worktree": worktreeSuite,
 }
 
