@@ -59,6 +59,7 @@ func openMirror(dir, top string, r *remote, attended bool) (*mirror, error) {
 	// Each place is named, since a git hook would hand us those of the repository.
 	env := []string{
 		"GIT_DIR=" + dir, "GIT_COMMON_DIR=" + dir, "GIT_OBJECT_DIRECTORY=" + filepath.Join(dir, "objects"),
+		"GIT_INDEX_FILE=" + filepath.Join(dir, "index"),
 		"GIT_CONFIG_PARAMETERS=", "GIT_CONFIG_COUNT=" + strconv.Itoa(len(settings)),
 	}
 	for i, s := range settings {

@@ -38,6 +38,9 @@ func (x *exchange) pull(ctx context.Context) error {
 		return err
 	}
 	news, err := x.mirror.since(ctx, known, tip)
+	if err == nil && news.whole && known != "" {
+		err = x.mirror.prune(ctx, tip) // the old history may have what was purged
+	}
 	if err != nil {
 		return err
 	}
@@ -65,8 +68,9 @@ func (x *exchange) pull(ctx context.Context) error {
 	if len(awaiting) > 0 {
 		x.w.Call.Notify("%s", AwaitingPurge(awaiting))
 	}
-	if news.whole && known != "" {
-		return x.mirror.prune(ctx, tip)
+	if s.Team != nil && !s.Keyed && tip != "" {
+		x.w.Call.Notify("the memory on %[1]s lacks the keyring that this clone has pinned, so a push replaces it; "+
+			"if the team has started anew, run 'git gcc trust --revoke %[1]s' and pull again", x.remote)
 	}
 	return nil
 }

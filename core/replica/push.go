@@ -122,6 +122,9 @@ func (x *exchange) send(ctx context.Context, mayReplace bool) (replacing bool, e
 	if err == nil {
 		err = x.mirror.push(ctx, x.ref(), tip.ID, replaces)
 	}
+	if err == nil && replacing {
+		err = x.mirror.prune(ctx, tip.ID)
+	}
 	if err != nil {
 		return replacing, err
 	}
@@ -132,10 +135,7 @@ func (x *exchange) send(ctx context.Context, mayReplace bool) (replacing bool, e
 	x.result.Sent += sent
 	s.seen = seen{Tip: tip, Held: p.held, Keyed: p.ring != nil, Kept: !replacing && (p.tainted || s.Kept)}
 	s.Team, s.Draft, s.Joining, s.Leaving = p.ring, nil, nil, nil
-	if err := x.save(); err != nil || !replacing {
-		return replacing, err
-	}
-	return true, x.mirror.prune(ctx, tip.ID)
+	return replacing, x.save()
 }
 
 // plan decides on the next commit, and counts the events that the remote lacks.

@@ -144,6 +144,9 @@ func quotation(e *store.Entry, source string) *event.Checkpoint {
 		Message: e.Title(), Type: e.Type, Details: e.Details, Notes: e.Notes, Tags: e.Tags,
 		TestsFailed: e.TestsFailed, Trace: e.Trace, Author: e.Author, Source: source,
 	}
+	if c.Type == event.TypeSummary || c.Type == store.TypeMerge { // which mean something here
+		c.Type = "chore"
+	}
 	for _, step := range e.Next {
 		c.Details = append(c.Details, "Their next step: "+step)
 	}

@@ -66,7 +66,11 @@ func Pull(ctx context.Context, w *workspace.Workspace, o Options) (Result, error
 		if !x.trusted {
 			return x.quote(ctx, "", "")
 		}
-		return x.pull(ctx)
+		err := x.pull(ctx)
+		if err == nil && x.state.Tip.ID == "" {
+			w.Call.Notify("%s has no memory at %s; 'git gcc push' in a clone that has one puts it there", x.remote, x.ref())
+		}
+		return err
 	})
 }
 

@@ -48,7 +48,8 @@ func (tx *Tx) lastHeld(h Holdings) (id event.ID) {
 func (tx *Tx) Renumbered(h Holdings) bool { return tx.lastHeld(h) != h.Last }
 
 func (h Holdings) has(seq int64) bool {
-	return slices.ContainsFunc(h.Runs, func(run Run) bool { return run[0] < seq && seq <= run[1] })
+	at, _ := slices.BinarySearchFunc(h.Runs, seq, func(run Run, seq int64) int { return cmp.Compare(run[1], seq) })
+	return at < len(h.Runs) && h.Runs[at][0] < seq
 }
 
 // gaps returns the runs that h leaves out.
@@ -83,11 +84,21 @@ func (tx *Tx) Missing(h Holdings) iter.Seq[*event.Event] {
 
 // CountMissing counts what [Tx.Missing] would yield, without reading it.
 func (tx *Tx) CountMissing(h Holdings) (n int) {
-	if tx.Renumbered(h) {
+	if len(h.Runs) == 0 || tx.Renumbered(h) {
 		return tx.Census(0)
 	}
-	for _, gap := range tx.gaps(h) {
-		n += tx.Census(gap[0]) - tx.Census(gap[1])
+	gaps := tx.gaps(h)
+	if len(gaps) == 0 {
+		return 0
+	}
+	for _, gap := range gaps {
+		n += int(gap[1] - gap[0])
+	}
+	var seq int64
+	for range tx.db.Query(`SELECT seq FROM events WHERE private AND seq > ?`, gaps[0][0]).Each(&seq) {
+		if !h.has(seq) {
+			n--
+		}
 	}
 	return n
 }

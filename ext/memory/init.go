@@ -6,6 +6,7 @@ import (
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/replica"
 	"gcc-toolkit/core/roadmap"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/view"
@@ -68,6 +69,11 @@ func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
 		}
 		return nil, op.Errorf(alreadyInitialized, "this memory is already set up, for %q", named.Name).
 			Hintf("change its goals with 'git gcc roadmap', or its policy with 'git gcc track'").With(details{m.ViewDir()})
+	}
+	// gcc-mcp's clients may ask for it in a new memory, which has nothing to expose.
+	if in.Policy == workspace.Track && m.Call.Terminal == nil && m.Census(0) > 0 && m.Setting(workspace.Policy) != workspace.Track {
+		return nil, op.Errorf(replica.NeedsChoice, "the track policy would put this memory's history in the worktree, which only a person can approve").
+			Hintf("leave the policy out; a person can run 'git gcc track on --ack-sensitive-context-risk'")
 	}
 	project := &event.Project{Name: strings.TrimSpace(in.Name), Description: strings.TrimSpace(in.Description)}
 	e, err := m.Append(event.Header{}, project)
