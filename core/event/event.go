@@ -15,6 +15,8 @@ import (
 	"errors"
 	"fmt"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"gcc-toolkit/core/op"
 )
 
@@ -108,7 +110,7 @@ func OriginID(origin string) ID { return sha256.Sum256([]byte("origin " + origin
 // Load rebuilds an event from parts that were checked when they were stored.
 func Load(id ID, header, salt, body []byte) (*Event, error) {
 	e := &Event{ID: id, RawHeader: header, Salt: salt, Body: body}
-	if err := json.Unmarshal(header, &e.Header); err != nil {
+	if err := fastjson.Unmarshal(header, &e.Header); err != nil {
 		return nil, fmt.Errorf("its header is malformed: %w", err)
 	}
 	return e, nil
@@ -129,7 +131,7 @@ func (e *Event) Content() (Content, error) {
 	if content == nil {
 		return nil, nil
 	}
-	if err := json.Unmarshal(e.Body, content); err != nil {
+	if err := fastjson.Unmarshal(e.Body, content); err != nil {
 		return nil, fmt.Errorf("its body is malformed: %w", err)
 	}
 	e.content = content
@@ -158,6 +160,7 @@ func Parse(line []byte) (*Event, error) {
 		Salt   []byte
 		Body   json.RawMessage
 	}
+	// The standard decoder bounds nesting, which the faster one then need not.
 	if err := json.Unmarshal(line, &wire); err != nil {
 		return nil, fmt.Errorf("not an event: %w", err)
 	}

@@ -176,9 +176,11 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 		v.SetBytes(raw)
 		return nil
 	case raw[0] == '"':
-		var s string
-		if err := json.Unmarshal(raw, &s); err != nil {
-			return err
+		s := string(raw[1 : len(raw)-1])
+		if strings.Contains(s, `\`) {
+			if err := json.Unmarshal(raw, &s); err != nil {
+				return err
+			}
 		}
 		if s == "" && p.Enum != nil {
 			return nil // as good as absent: the default stays

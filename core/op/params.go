@@ -3,6 +3,7 @@ package op
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"reflect"
 	"slices"
@@ -24,7 +25,8 @@ type Param struct {
 	// Fields are the members of an object, or of each object in a list.
 	Fields Params
 
-	field reflect.StructField
+	field    reflect.StructField
+	min, max float64
 }
 
 // Params are the fields of an input, those of embedded structs included.
@@ -67,6 +69,8 @@ func newParam(field reflect.StructField) *Param {
 		Enum:     SplitList(tag.Get("enum")),
 		Required: tag.Get("required") == "true",
 		field:    field,
+		min:      parseBound(tag.Get("min"), math.Inf(-1)),
+		max:      parseBound(tag.Get("max"), math.Inf(+1)),
 	}
 	if item := itemType(field.Type); item.Kind() == reflect.Struct {
 		p.Fields = ParamsOf(item)
@@ -200,18 +204,20 @@ func (p *Param) checkEnum(v reflect.Value) error {
 }
 
 func (p *Param) checkBounds(n float64, unit string) error {
-	beyond := func(tag string, sign int) bool {
-		bound, err := strconv.ParseFloat(p.field.Tag.Get(tag), 64)
-		return err == nil && cmp.Compare(n, bound) == sign
-	}
-	var limit string
-	switch {
-	case beyond("min", -1):
-		limit = "at least " + p.field.Tag.Get("min")
-	case beyond("max", +1):
-		limit = "at most " + p.field.Tag.Get("max")
-	default:
+	side, bound := "least", p.min
+	if n > p.max {
+		side, bound = "most", p.max
+	} else if n >= p.min {
 		return nil
 	}
-	return BadField(p.label(), "must be %s%s, not %s", limit, unit, fmt.Sprint(n)).Hintf("give %s%s", limit, unit)
+	limit := fmt.Sprintf("at %s %s%s", side, strconv.FormatFloat(bound, 'f', -1, 64), unit)
+	return BadField(p.label(), "must be %s, not %s", limit, strconv.FormatFloat(n, 'f', -1, 64)).Hintf("give %s", limit)
+}
+
+func parseBound(tag string, none float64) float64 {
+	if tag == "" {
+		return none
+	}
+	bound, _ := strconv.ParseFloat(tag, 64) // a mistyped tag gives 0, which no test of the operation survives
+	return bound
 }

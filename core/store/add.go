@@ -84,7 +84,7 @@ func (tx *Tx) AddAll(events iter.Seq2[*event.Event, error]) (added, known int, e
 	}()
 
 	// The index of ids is written all over, and is slow unless it is cached.
-	tx.db.Script(`PRAGMA cache_size = -24000`)
+	tx.db.Script(`PRAGMA cache_size = -16000`)
 	defer tx.db.Script(`PRAGMA cache_size = -2000`)
 	for batch := range batches {
 		for _, item := range batch {

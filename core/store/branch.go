@@ -2,8 +2,8 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
-	"slices"
+
+	"github.com/segmentio/encoding/json"
 
 	"gcc-toolkit/core/event"
 )
@@ -21,10 +21,10 @@ type Branch struct {
 	Shared  int        `json:"shared"`
 	Clock   int64      `json:"clock"` // of the last entry
 	Last    event.Time `json:"last"`
-	Tags    firstSeen  `json:"tags,omitempty"`
-	Files   firstSeen  `json:"files,omitempty"`
 
+	tx      *Tx
 	changed bool
+	labels  *labels // nil until they are needed
 }
 
 // Name returns the name that people use.
@@ -47,25 +47,13 @@ func (b *Branch) Integration() string {
 	return "open"
 }
 
-// AllTags returns the branch's own tags, then the first of its entries'.
-func (b *Branch) AllTags() []string {
-	tags := append([]string{}, b.State.Tags...)
-	for _, tag := range b.Tags.Texts() {
-		if !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
-}
-
 func (b *Branch) count(e *Entry) {
 	b.Entries++
 	if cmp.Or(cmp.Compare(e.Clock, b.Clock), cmp.Compare(e.Time, b.Last)) > 0 {
 		b.Clock, b.Last = e.Clock, e.Time
 	}
 	if !e.Private {
-		b.Tags.add(e.Clock, e.Tags)
-		b.Files.add(e.Clock, e.Paths())
+		b.loadLabels().add(e)
 	}
 }
 
@@ -84,7 +72,7 @@ func (tx *Tx) decodeBranch(ref event.Ref, record []byte) *Branch {
 	if b, ok := tx.branches[ref]; ok {
 		return b
 	}
-	b := &Branch{Ref: ref}
+	b := &Branch{Ref: ref, tx: tx}
 	if record == nil {
 		b.State = undeclared(ref)
 	} else if err := json.Unmarshal(record, b); err != nil {
@@ -131,6 +119,7 @@ func (tx *Tx) saveBranches() {
 				ON CONFLICT DO UPDATE SET status = ?2, disputed = ?3, entries = ?4, clock = ?5, record = ?6`,
 				string(b.Ref), string(b.Status()), len(b.Rivals) > 0, b.Entries, b.Clock, string(record))
 			b.changed = false
+			b.saveLabels()
 		}
 	}
 }

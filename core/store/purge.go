@@ -40,7 +40,7 @@ func (tx *Tx) erase(seq int64, e *event.Event) {
 	if entry := tx.Locate(e); entry != nil && entry.Key != 0 {
 		tx.removeEntry(entry)
 		b := tx.changeBranch(e.Branch)
-		b.Entries, b.Clock, b.Last, b.Tags, b.Files = 0, 0, 0, nil, nil
+		b.Entries, b.Clock, b.Last, b.labels = 0, 0, 0, &labels{changed: true}
 		for other := range tx.Log(tx.With(OnBranch, string(e.Branch)), Filter{}) {
 			b.count(other)
 		}

@@ -127,7 +127,7 @@ func metadata(b *store.Branch, last event.Time) []byte {
 	date("archived_at", b.State.ArchivedAt)
 	y = append(y, "commits:\n  count: "+strconv.Itoa(b.Shared)+"\n"...)
 	date("last", last)
-	list("files:\n  modified", b.Files.Texts())
+	list("files:\n  modified", b.FirstFiles())
 	list("tags", b.AllTags())
 	return y
 }
