@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -64,7 +65,10 @@ func (in *mcpInput) configure(server *serve.Server) (*serve.Effective, error) {
 	if err != nil {
 		return nil, err
 	}
-	return effective, os.Chdir(dir)
+	if err := os.Chdir(dir); err != nil {
+		return nil, fmt.Errorf("cannot serve %s: %w", dir, errors.Unwrap(err))
+	}
+	return effective, nil
 }
 
 // checkVariables refuses a GCC_MCP_ variable that no command reads. It would be

@@ -8,20 +8,20 @@ import (
 	"testing"
 )
 
-func canonical(src string, filter *Filter) (string, error) {
-	o, err := parseObject([]byte(src), filter)
+func canonical(src string) (string, error) {
+	o, err := parseObject([]byte(src), nil)
 	return string(o.appendTo(nil)), err
 }
 
 func TestCanonicalForm(t *testing.T) {
 	for src, want := range map[string]string{
-		` { "b":[1,{ },[ ]],"a":{"z":null,"y":true} } `: `{"a": {"y": true, "z": null}, "b": [1, {}, []]}`,
+		`{ "b":[1,{ },[ ]],"a":{"z":null,"y":true} }`:   `{"a": {"y": true, "z": null}, "b": [1, {}, []]}`,
 		`{"s":"é🪁\u007F\/<&>'\u000a\"\\\b\f\u0001"}`:    `{"s": "\u00e9\ud83e\ude81\u007f/<&>'\n\"\\\b\f\u0001"}`,
 		`{"\ud83e\ude81":1,"\uffff":2,"\ud800":3}`:      `{"\ud800": 3, "\uffff": 2, "\ud83e\ude81": 1}`,
 		`{"s":"\udc00\ud800x\ufffd"}`:                   `{"s": "\udc00\ud800x\ufffd"}`,
 		`{"n":[1.0,1.5e-07,123456789012345678901,NaN]}`: `{"n": [1.0, 1.5e-07, 123456789012345678901, NaN]}`,
 	} {
-		if got, err := canonical(src, nil); got != want || err != nil {
+		if got, err := canonical(src); got != want || err != nil {
 			t.Errorf("%s gave %s, %v", src, got, err)
 		}
 	}
@@ -32,7 +32,7 @@ func TestWhatIsNotOneObjectIsRefused(t *testing.T) {
 		``, `[]`, `{`, `{}{}`, `{"a":1,}`, `{"a":[1,]}`, `{"a":01}`, `{"a":"\x"}`, "{\"a\":\"\t\"}", "{\"a\":\"\xff\"}",
 		`{"a":1,"a":1}`, `{"x":[{"a":1,"\u0061":2}]}`, `{"a":` + strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth) + "}",
 	} {
-		if got, err := canonical(src, nil); err == nil {
+		if got, err := canonical(src); err == nil {
 			t.Errorf("%.40q was read as %.40s", src, got)
 		}
 	}
@@ -68,14 +68,14 @@ func FuzzCanonical(f *testing.F) {
 	f.Add(`{"b":[1.50,{"\ud800":"é\n"}],"a":null,"token":"x"}`)
 	f.Fuzz(func(t *testing.T, src string) {
 		filtered := string((&Filter{Mask: true, MaxChars: 64}).Apply([]byte(src)))
-		if again, err := canonical(filtered, nil); again != filtered {
+		if again, err := canonical(filtered); again != filtered {
 			t.Fatalf("%s would not verify: %s, %v", filtered, again, err)
 		}
-		once, err := canonical(src, nil)
+		once, err := canonical(src)
 		if err != nil || strings.Contains(src, "NaN") || strings.Contains(src, "Infinity") {
 			return
 		}
-		if twice, _ := canonical(once, nil); twice != once || !json.Valid([]byte(src)) {
+		if twice, _ := canonical(once); twice != once || !json.Valid([]byte(src)) {
 			t.Fatalf("%s became %s, then %s", src, once, twice)
 		}
 		before, _ := decoded([]byte(src))

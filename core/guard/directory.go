@@ -112,11 +112,11 @@ func (p Paths) refuse(d directoryDetails) error {
 	switch d.Reason {
 	case outsideRoots:
 		e.Message = d.Requested + " is outside the allowed roots"
-		e.Hintf("work under %s, or have GCC_MCP_ALLOWED_ROOTS widened", strings.Join(p.Roots, " or "))
+		return e.Hintf("work under %s, or have GCC_MCP_ALLOWED_ROOTS widened", strings.Join(p.Roots, " or "))
 	case mappedMissing:
 		e.Message = d.Requested + " maps to " + d.Candidates[1] + ", which is not a folder"
 	case relativePath:
-		e.Hintf("a relative path starts from %s; give the path of a folder that exists", d.Start)
+		return e.Hintf("a relative path starts from %s; give the path of a folder that exists", d.Start)
 	}
 	return e
 }

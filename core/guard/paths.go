@@ -92,7 +92,7 @@ func realPath(path string) string {
 	if err == nil {
 		return resolved
 	}
-	parent, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if _, err := os.Readlink(path); err == nil || name == "" || name == ".." {
 		return ""
 	}

@@ -32,7 +32,7 @@ func TestDirectory(t *testing.T) {
 	t.Chdir(at("root"))
 	for given, want := range map[string]string{
 		"":                     at("root"),
-		" repo ":               at("root/repo"),
+		"repo\n":               at("root/repo"),
 		at("alias/repo"):       at("root/repo"),
 		at("host/repo"):        at("root/repo"),
 		at("host/deep"):        at("root/repo"),

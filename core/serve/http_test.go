@@ -154,7 +154,7 @@ func TestShutdownFinishesWhatIsInFlight(t *testing.T) {
 	at := listen(t, s, nil)
 	waiting := at.later(call(1, "wait", "{}"))
 	<-k.started
-	go at.stop()
+	go func() { _ = at.stop() }() // the cleanup checks it
 	for at.post(initialize).status != 0 {
 		time.Sleep(time.Millisecond)
 	}

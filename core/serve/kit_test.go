@@ -99,7 +99,7 @@ func (k *kit) toolset() op.Toolset {
 // newServer returns a server with a kit, and whatever else is given.
 func newServer(t *testing.T, trust string, more ...op.Toolset) (*Server, *kit) {
 	k := &kit{started: make(chan struct{}, 64), release: make(chan struct{}), ended: make(chan error, 64)}
-	toolsets := append(more, k.toolset())
+	toolsets := append([]op.Toolset{k.toolset()}, more...)
 	policy, err := guard.NewPolicy(guard.Settings{TrustLevel: trust}, toolsets)
 	must(t, err)
 	return &Server{Name: "kit", Version: "1", Toolsets: toolsets, Policy: policy, Process: &op.Scope{}}, k

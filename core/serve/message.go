@@ -12,7 +12,7 @@ import (
 const (
 	methodInitialize = "initialize"
 	methodCallTool   = "tools/call"
-	methodCancelled  = "notifications/cancelled" //nolint:misspell // as the protocol has it
+	methodCancelled  = "notifications/cancelled"
 )
 
 // maxRefused is how much of a refused message is recorded, in bytes.

@@ -69,7 +69,8 @@ func TestEndOfInputWaitsForPendingCalls(t *testing.T) {
 	s, k := newServer(t, "localwrite")
 	p := connect(t, s)
 	p.send(call(1, "add", `{"text":"slow","pause_ms":30}`), request(2, "tools/list", "{}"))
-	io.WriteString(p.in, call(3, "show", "{}")) // the last line has no end
+	_, err := io.WriteString(p.in, call(3, "show", "{}")) // the last line has no end
+	must(t, err)
 	replies := p.hangUp()
 	same(t, len(replies), 3)
 	same(t, replies[3].Get(said).Str, "slow")

@@ -148,10 +148,10 @@ func TestNoOperationChangesAnythingUnderReadonlyOrDryRun(t *testing.T) {
 	for _, binary := range binaries() {
 		t.Run(binary, func(t *testing.T) {
 			w := newWorld(t)
-			tools, examples, open := w.tools(binary), w.examples(binary), slices.Clip(w.Env)
+			tools, examples, open := w.tools(binary), w.examples(binary), w.Env
 			for setting, held := range map[string]string{"GCC_MCP_TRUST_LEVEL=readonly": "trust level", "GCC_MCP_DRY_RUN=1": `"dry_run":true`} {
 				for _, folder := range []string{"repo", "empty"} {
-					w.Env, w.Dir = append(open, setting), filepath.Join(w.root, folder)
+					w.Env, w.Dir = slices.Concat(open, []string{setting}), filepath.Join(w.root, folder)
 					client := w.Serve(binary, "mcp", "--toolsets", "all")
 					for _, tool := range tools {
 						name, out := tool.Get("name").Str, ""

@@ -105,9 +105,7 @@ func TestBehindNginx(t *testing.T) {
 	server := serveHTTP(sh, "--auth-mode", "token", "--auth-token", token, "--auth-resource-server-url", public)
 	site := strings.NewReplacer("127.0.0.1:8000", strings.TrimSuffix(strings.TrimPrefix(server.url, "http://"), "/mcp"),
 		"listen 443", "listen 127.0.0.1:"+port, "/etc/ssl/gcc", dir).Replace(read(t, "../../scripts/container/nginx.conf"))
-	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		site += kind + "_temp_path " + kind + ";\n"
-	}
+	site += "client_body_temp_path a; proxy_temp_path b; fastcgi_temp_path c; uwsgi_temp_path d; scgi_temp_path e;"
 	for name, content := range map[string][]byte{
 		"fullchain.pem": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 		"privkey.pem":   pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
