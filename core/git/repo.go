@@ -103,7 +103,25 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// askGit has git find the repository. A checkout can hold what looks like a git
+// folder, with settings that run programs; that is only part of the checkout.
 func askGit(ctx context.Context, dir string) (*Repo, error) {
+	repo, err := revParse(ctx, dir)
+	if err != nil || os.Getenv("GIT_DIR") != "" || filepath.Dir(repo.GitDir) == repo.GitDir {
+		return repo, err
+	}
+	if inside, _ := filepath.Rel(repo.GitDir, dir); filepath.IsLocal(inside) {
+		if outer, err := Find(ctx, filepath.Dir(repo.GitDir)); err == nil && outer.Top != "" {
+			tracked, _ := outer.Git().Output(ctx, "--literal-pathspecs", "ls-files", "--", filepath.Join(repo.GitDir, "HEAD"))
+			if tracked != "" {
+				return outer, nil
+			}
+		}
+	}
+	return repo, nil
+}
+
+func revParse(ctx context.Context, dir string) (*Repo, error) {
 	out, err := Runner{Dir: dir}.Output(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel")
 	lines := strings.Split(filepath.FromSlash(out), "\n")
 	failure, failed := errors.AsType[*Error](err)

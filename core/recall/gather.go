@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -176,8 +177,14 @@ func (s *selection) failures(yield func(pick) bool) {
 	}
 }
 
+// compaction yields the last summary, until enough work has followed to outdate it.
 func (s *selection) compaction(yield func(pick) bool) {
-	if e := s.ours(s.focus[0], s.m.With(store.OfType, event.TypeSummary)); e != nil {
+	const lifetime = 10 // entries
+	own, oldest := s.m.With(store.OnBranch, string(s.focus[0].Ref)), index.Newest
+	for range lifetime {
+		oldest = cmp.Or(own(oldest-1), oldest)
+	}
+	if e := s.ours(s.focus[0], s.m.With(store.OfType, event.TypeSummary).Between(oldest, index.Newest)); e != nil {
 		yield(s.entry(func(d *Data) *[]Note { return &d.Compaction }, e, 25*s.unit))
 	}
 }

@@ -17,7 +17,16 @@ var roadmapOp = op.New(op.Spec{
 	Doc:      "Editing .GCC/main.md by hand does the same. Giving the whole text also settles rival versions.",
 	Examples: []string{"roadmap", `roadmap --goal "Ship to Norway"`, "roadmap --done norway", "roadmap --text - < plan.md"},
 	Effect:   op.LocalWrite, Lenient: true, Paged: true,
-}, workspace.Writing(editRoadmap))
+}, func(ctx context.Context, c *op.Call, in *roadmapInput) (*roadmapOutput, error) {
+	// Read first, so that no writer waits while someone types.
+	if in.Text == "-" && c.Terminal != nil {
+		var err error
+		if in.Text, err = text.Read(c.Terminal.In, event.MaxText); err != nil {
+			return nil, op.BadField("text", "cannot be read: %v", err).Hintf("give up to 1 MiB of UTF-8 Markdown")
+		}
+	}
+	return workspace.Writing(editRoadmap)(ctx, c, in)
+})
 
 type roadmapInput struct {
 	op.Where
@@ -70,11 +79,6 @@ func editRoadmap(_ context.Context, m *workspace.Memory, in *roadmapInput) (*roa
 func changeRoadmap(m *workspace.Memory, in *roadmapInput) (err error) {
 	current, heads := roadmap.Current(m.Tx, m.Project())
 	edited, replaces := current, heads.InForce()
-	if in.Text == "-" && m.Call.Terminal != nil {
-		if in.Text, err = text.Read(m.Call.Terminal.In, event.MaxText); err != nil || strings.TrimSpace(in.Text) == "" {
-			return op.BadField("text", "on standard input is empty or unreadable: %v", err).Hintf("give up to 1 MiB of UTF-8 Markdown")
-		}
-	}
 	if in.Text != "" {
 		edited, replaces = roadmap.WithoutMerges(in.Text), heads.IDs()
 	}
