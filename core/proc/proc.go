@@ -53,9 +53,9 @@ func (c Command) Run(ctx context.Context) (status int, err error) {
 	return exitStatus(cmd.ProcessState), nil
 }
 
-// unattended stops git, gh and ssh from waiting for a person, and has them
+// Unattended stops git, gh and ssh from waiting for a person, and has them
 // write plain English.
-var unattended = []string{
+var Unattended = []string{
 	"GIT_EDITOR=:", "GIT_SEQUENCE_EDITOR=:", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0",
 	"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
 	"GH_PROMPT_DISABLED=1", "GH_PAGER=cat", "GH_NO_UPDATE_NOTIFIER=1", "GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
@@ -73,5 +73,5 @@ func Environ() []string {
 		}
 		return strings.HasPrefix(name, "GIT_TRACE")
 	})
-	return append(env, unattended...)
+	return append(env, Unattended...)
 }

@@ -79,7 +79,9 @@ func (e *execution) complete(value any, selections ast.SelectionSet, path []any)
 func (e *execution) fill(out, source object, selections ast.SelectionSet, path []any) {
 	applies := func(on string, directives ast.DirectiveList) bool {
 		include := directives.ForName("include")
-		return (on == "" || on == source["__typename"] || on == "Actor" || on == "Comment") && (include == nil || e.arguments(include.Arguments)["if"] == true)
+		// Only the members of a union say what they are.
+		kind, inUnion := source["__typename"]
+		return (on == "" || !inUnion || on == kind || on == "Actor" || on == "Comment") && (include == nil || e.arguments(include.Arguments)["if"] == true)
 	}
 	for _, selection := range selections {
 		switch s := selection.(type) {

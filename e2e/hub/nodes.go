@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // viewer builds the GraphQL objects as one user sees them.
@@ -91,7 +92,7 @@ func (v viewer) repo(r *Repo) any {
 		"pullRequest":        byNumber("a PullRequest", func(i *Issue) bool { return i.Pull != nil }),
 		"issues":             list(false),
 		"pullRequests":       list(true),
-		"labels":             each(r.Labels, func(l Label) object { return object{"__typename": "Label", "name": l.Name, "color": l.Color, "description": l.Description} }),
+		"labels":             each(r.Labels, func(l Label) object { return object{"name": l.Name, "color": l.Color, "description": l.Description} }),
 	}
 }
 
@@ -109,7 +110,7 @@ func (v viewer) issue(i *Issue) object {
 		"comments": each(i.Comments, v.post), "labels": connection{}, "assignees": connection{},
 	})
 	if i.Closed {
-		node["state"] = "CLOSED"
+		node["state"], node["closedAt"] = "CLOSED", time.Now().UTC().Truncate(time.Second)
 	}
 	if i.Pull != nil {
 		v.addPull(node, i)

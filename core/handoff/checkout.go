@@ -1,0 +1,170 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
+	"gcc-toolkit/core/text"
+)
+
+// Uncommitted is the code for changes that a switch of branch would disturb.
+const Uncommitted op.Code = "UNCOMMITTED_CHANGES"
+
+// transferTime bounds a fetch or a push.
+const transferTime = 10 * time.Minute
+
+// Checkout does the git side of a handoff. Nothing that it does loses work.
+type Checkout struct {
+	git  git.Runner
+	repo *git.Repo
+}
+
+// NewCheckout returns a checkout whose git may prompt only on the command line.
+func NewCheckout(call *op.Call, repo *git.Repo) *Checkout {
+	c := &Checkout{repo.Git(), repo}
+	if call.Terminal == nil {
+		c.git.Env = slices.Clone(proc.Unattended)
+	}
+	return c
+}
+
+func (c *Checkout) run(ctx context.Context, args ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	defer cancel()
+	return c.git.Stream(ctx, io.Discard, args...)
+}
+
+// Commit returns the commit that a revision names, or "".
+func (c *Checkout) Commit(ctx context.Context, revision string) string {
+	id, _ := c.git.Output(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	return id
+}
+
+// Fetch fetches from a remote or an address.
+func (c *Checkout) Fetch(ctx context.Context, remote string, refspecs ...string) error {
+	return c.run(ctx, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote}, refspecs...)...)
+}
+
+// Push sends a branch, without force, and has it track where it went.
+func (c *Checkout) Push(ctx context.Context, remote, branch, as string) error {
+	return c.run(ctx, "push", "--quiet", "--set-upstream", "--", remote, "refs/heads/"+branch+":refs/heads/"+as)
+}
+
+// Begin switches to a branch. A new one starts from the remote's default
+// branch as it is now, and takes uncommitted changes along as git would.
+func (c *Checkout) Begin(ctx context.Context, remote, branch string) error {
+	if err := event.CheckName(branch); err != nil {
+		return err
+	}
+	if c.Commit(ctx, "refs/heads/"+branch) != "" {
+		return c.run(ctx, "switch", "--quiet", "--no-overwrite-ignore", "--", branch)
+	}
+	if err := c.Fetch(ctx, remote, "HEAD"); err != nil {
+		return err
+	}
+	return c.run(ctx, "switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create="+branch, "FETCH_HEAD")
+}
+
+// Head is the tip of a pull request, and the local branch for it.
+type Head struct {
+	Branch, Commit string
+	Remote, Ref    string // what a new branch tracks
+	// Foreign code is checked out without hooks, which could be among its files.
+	Foreign bool
+}
+
+// CanSwitch refuses to carry uncommitted changes onto other work.
+func (c *Checkout) CanSwitch(ctx context.Context, branch string) error {
+	if err := event.CheckName(branch); err != nil || c.repo.Branch(ctx) == branch {
+		return err
+	}
+	changes, err := c.git.Output(ctx, "status", "--porcelain", "--untracked-files=no")
+	if changes != "" {
+		return op.Errorf(Uncommitted, "there are uncommitted changes, so %s was not checked out", branch).
+			Hintf("commit them, run 'git stash', or do this in a new worktree: 'git worktree add --detach ../review'")
+	}
+	return err
+}
+
+// Follow checks out a head whose commit has been fetched. It reports false if
+// the branch has local commits or changes that keep it from reaching that commit.
+func (c *Checkout) Follow(ctx context.Context, head Head) (reached bool, err error) {
+	var options []string
+	if head.Foreign {
+		options = []string{"-c", "core.hooksPath=" + os.DevNull}
+	}
+	run := func(args ...string) error { return c.run(ctx, slices.Concat(options, args)...) }
+	if c.Commit(ctx, "refs/heads/"+head.Branch) == "" {
+		if err := run("switch", "--quiet", "--no-overwrite-ignore", "--create="+head.Branch, head.Commit); err != nil {
+			return false, err
+		}
+		key := "branch." + head.Branch
+		return true, errors.Join(run("config", key+".remote", head.Remote), run("config", key+".merge", head.Ref))
+	}
+	if err := run("switch", "--quiet", "--no-overwrite-ignore", "--", head.Branch); err != nil {
+		return false, err
+	}
+	return run("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", head.Commit) == nil, nil
+}
+
+// Diff writes the changes from where head left base. Commits that are missing
+// are fetched into a temporary folder, so the repository stays as it is.
+func (c *Checkout) Diff(ctx context.Context, out io.Writer, remote, base, head string, paths []string) error {
+	borrower := *c
+	if c.Commit(ctx, base) == "" || c.Commit(ctx, head) == "" {
+		objects, err := os.MkdirTemp("", "gcc-objects")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(objects)
+		borrower.git.Env = slices.Concat(c.git.Env, []string{
+			"GIT_OBJECT_DIRECTORY=" + objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + filepath.Join(c.repo.CommonDir, "objects"),
+		})
+		err = borrower.run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph", "--", remote, base, head)
+		if err != nil {
+			return err
+		}
+	}
+	args := []string{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--end-of-options", base + "..." + head, "--"}
+	return borrower.git.Stream(ctx, out, append(args, paths...)...)
+}
+
+// Template returns the first of the committed files, whatever the case of its
+// name, or "" if there is none.
+func (c *Checkout) Template(ctx context.Context, paths ...string) (string, error) {
+	args := []string{"ls-tree", "-z", "--name-only", "HEAD", "--"}
+	for _, path := range paths {
+		args = append(args, "./"+path[:strings.LastIndexByte(path, '/')+1])
+	}
+	files, err := c.git.Records(ctx, args...)
+	for _, path := range paths {
+		if i := slices.IndexFunc(files, func(file string) bool { return strings.EqualFold(file, path) }); i >= 0 {
+			var raw strings.Builder
+			if err := c.git.Stream(ctx, &raw, "cat-file", "blob", "HEAD:"+files[i]); err != nil {
+				return "", err
+			}
+			template, err := text.Read(strings.NewReader(raw.String()), 1<<20)
+			if err != nil {
+				return "", op.Errorf(op.InvalidInput, "%s cannot be used: %v", files[i], err).Hintf("mend the file, or give a body")
+			}
+			return template, nil
+		}
+	}
+	return "", err
+}
+
+// Subject returns the first line of the last commit's message.
+func (c *Checkout) Subject(ctx context.Context) string {
+	subject, _ := c.git.Output(ctx, "log", "-1", "--no-show-signature", "--format=%s")
+	return subject
+}

@@ -1,0 +1,272 @@
+// Package api talks to GitHub with the user's gh login, within its limits.
+//
+// go-gh supplies the login and the settings. Its HTTP client is not used,
+// because it rewrites control characters in replies, so that a description that
+// was read and written back would change.
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cli/go-gh/v2/pkg/auth"
+	"github.com/cli/go-gh/v2/pkg/config"
+
+	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/runner"
+)
+
+const (
+	requestTime = 30 * time.Second
+	maxWait     = 45 * time.Second // for rate limits, in one request; an MCP client gives up at 60
+	maxAttempts = 3
+	firstPause  = 500 * time.Millisecond
+	maxReply    = 64 << 20
+	maxCached   = 256
+)
+
+// Shared is what the clients of one process have in common.
+type Shared struct {
+	once   sync.Once
+	http   *http.Client
+	mu     sync.Mutex
+	cached map[string]*reply // by token and address
+}
+
+// Client is signed in to one host.
+type Client struct {
+	*Shared
+	host, token   string
+	rest, graphQL string
+}
+
+// Client returns a client for a host.
+func (s *Shared) Client(host string) (*Client, error) {
+	token, _ := auth.TokenForHost(host)
+	if token == "" {
+		return nil, op.Errorf(runner.Unauthorized, "gh is not signed in to %s", host).Hintf("run 'gh auth login --hostname %s'", host)
+	}
+	s.once.Do(func() { s.http = &http.Client{Transport: transport()} })
+	root := "https://api." + host + "/"
+	switch {
+	case auth.IsEnterprise(host):
+		return &Client{s, host, token, "https://" + host + "/api/v3/", "https://" + host + "/api/graphql"}, nil
+	case host == "github.localhost":
+		root = "http://api." + host + "/"
+	}
+	return &Client{s, host, token, root, root + "graphql"}, nil
+}
+
+// transport follows gh's http_unix_socket setting, which takes plain HTTP.
+func transport() http.RoundTripper {
+	settings, err := config.Read(nil)
+	if err != nil {
+		return http.DefaultTransport
+	}
+	socket, _ := settings.Get([]string{"http_unix_socket"})
+	if socket == "" {
+		return http.DefaultTransport
+	}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}
+	return &http.Transport{DialContext: dial, DialTLSContext: dial}
+}
+
+// reply is a whole answer.
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// open sends one request. The caller closes the body.
+func (c *Client) open(ctx context.Context, method, address string, body []byte, etag string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	if home, _ := url.Parse(c.rest); request.URL.Host != home.Host || request.URL.Scheme != home.Scheme {
+		return nil, fmt.Errorf("%s linked to another host, %s", c.host, request.URL.Host)
+	}
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + c.token}, "User-Agent": {"gh-gcc"}, "Content-Type": {"application/json"},
+		"Accept": {"application/vnd.github+json"}, "X-Github-Api-Version": {"2022-11-28"},
+	}
+	if etag != "" {
+		request.Header.Set("If-None-Match", etag)
+	}
+	return c.http.Do(request)
+}
+
+// exchange sends one request, and answers a GET from the cache if GitHub says
+// that nothing changed, which costs no quota.
+func (c *Client) exchange(ctx context.Context, method, address string, body []byte) (*reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	key, etag := c.token+" "+method+" "+address, ""
+	c.mu.Lock()
+	known := c.cached[key]
+	c.mu.Unlock()
+	if known != nil {
+		etag = known.header.Get("ETag")
+	}
+	response, err := c.open(ctx, method, address, body, etag)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotModified && known != nil {
+		return known, nil
+	}
+	r := &reply{status: response.StatusCode, header: response.Header}
+	if r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply)); err != nil {
+		return nil, err
+	}
+	if method == http.MethodGet && r.status == http.StatusOK {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.cached == nil || len(c.cached) == maxCached {
+			c.cached = map[string]*reply{}
+		}
+		c.cached[key] = r
+	}
+	return r, nil
+}
+
+// send waits out short rate limits, under which nothing was done, and tries a
+// repeatable request again after a passing failure. It returns the last reply,
+// if there was one, even with an error.
+func (c *Client) send(ctx context.Context, method, address string, in any, repeatable bool) (*reply, error) {
+	var body []byte
+	if in != nil {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return nil, err
+		}
+	}
+	var waited time.Duration
+	for attempt := 1; ; attempt++ {
+		r, err := c.exchange(ctx, method, address, body)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		failure, pause := c.judge(r, err), firstPause<<(attempt-1)
+		switch {
+		case failure == nil:
+			return r, nil
+		case failure.Code == guard.RateLimited:
+			pause = r.limitWait()
+			if waited += pause; waited > maxWait || attempt == maxAttempts {
+				return nil, failure.Hintf("try again in %.0f s", pause.Seconds()).With(runner.RetryAfter(pause))
+			}
+		case failure.Code != runner.Unavailable || !repeatable || attempt == maxAttempts:
+			return r, failure
+		}
+		if err := runner.Sleep(ctx, pause); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// REST sends in, and decodes the reply into out. Only a GET or a PATCH is ever
+// repeated: see [Once] for the others.
+func (c *Client) REST(ctx context.Context, method, path string, in, out any) error {
+	r, err := c.send(ctx, method, c.rest+path, in, method == http.MethodGet || method == http.MethodPatch)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(r.body, out)
+}
+
+// Pages follows the Link header through up to limit pages, and reports whether
+// more remain.
+func Pages[T any](ctx context.Context, c *Client, path string, limit int) (pages []T, more bool, err error) {
+	next := c.rest + path
+	for next != "" && len(pages) < limit {
+		r, err := c.send(ctx, http.MethodGet, next, nil, true)
+		if err != nil {
+			return nil, false, err
+		}
+		var page T
+		if err := json.Unmarshal(r.body, &page); err != nil {
+			return nil, false, err
+		}
+		pages, next = append(pages, page), ""
+		for link := range strings.SplitSeq(r.header.Get("Link"), ",") {
+			if address, rel, _ := strings.Cut(link, ";"); strings.Contains(rel, `rel="next"`) {
+				next = strings.Trim(address, " <>")
+			}
+		}
+	}
+	return pages, next != "", nil
+}
+
+// Download hands a file to read as it arrives. The token does not follow a
+// redirect to another domain.
+func (c *Client) Download(ctx context.Context, path string, read func(io.Reader) error) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	response, err := c.open(ctx, http.MethodGet, c.rest+path, nil, "")
+	if err != nil {
+		return c.judge(nil, err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %s", c.host, response.Status)
+	}
+	return read(response.Body)
+}
+
+// Variables are those of a GraphQL document.
+type Variables map[string]any
+
+// GraphQL decodes the reply's data into out. When errors come with partial
+// data, out holds that data and the errors are returned too.
+func (c *Client) GraphQL(ctx context.Context, document string, variables Variables, out any) error {
+	in := struct {
+		Query     string    `json:"query"`
+		Variables Variables `json:"variables"`
+	}{strings.Join(strings.Fields(document), " "), variables}
+	r, err := c.send(ctx, http.MethodPost, c.graphQL, in, strings.HasPrefix(in.Query, "query"))
+	if r != nil && r.status == http.StatusOK {
+		if decodeErr := json.Unmarshal(r.body, &struct{ Data any }{out}); err == nil {
+			err = decodeErr
+		}
+	}
+	return err
+}
+
+// Once runs a write that must not happen twice. GitHub has no idempotency keys,
+// so after a timeout or a 5xx it asks done whether the write took effect, and
+// tries again only if not.
+func Once(ctx context.Context, write func() error, done func() (bool, error)) error {
+	for attempt := 1; ; attempt++ {
+		err := write()
+		if err == nil || op.AsError(err).Code != runner.Unavailable {
+			return err
+		}
+		if err := runner.Sleep(ctx, firstPause<<(attempt-1)); err != nil {
+			return err
+		}
+		found, lookErr := done()
+		switch {
+		case lookErr != nil:
+			return op.Errorf(runner.OutcomeUnknown, "%v; whether the change was made could not be checked", err).Hintf("look before trying again")
+		case found:
+			return nil
+		case attempt == maxAttempts:
+			return err
+		}
+	}
+}

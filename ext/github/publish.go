@@ -1,0 +1,173 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/handoff"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/replica"
+	"gcc-toolkit/core/runner"
+	"gcc-toolkit/core/secret"
+	"gcc-toolkit/core/text"
+	"gcc-toolkit/core/workspace"
+)
+
+// GitHub's limits, in characters.
+const maxBody, maxTitle = 65536, 256
+
+const publishDoc = "The generated sections stand between markers, and every byte outside them is kept.\n" +
+	"Private entries, traces and quoted text are never published, and credentials are masked.\n" +
+	"The memory is pushed too, if a person has approved that for the remote."
+
+type publishInput struct {
+	Title   string `json:"title" cli:"--title -t" max:"256" usage:"its title"`
+	Preview bool   `json:"preview" usage:"show the result, and change nothing"`
+}
+
+// Effect makes a read of a preview.
+func (in *publishInput) Effect() op.Effect {
+	if in.Preview {
+		return op.Read
+	}
+	return op.RemoteWrite
+}
+
+type publishOutput struct {
+	op.Done
+	Number  int    `json:"number,omitempty"`
+	URL     string `json:"url,omitempty"`
+	Created bool   `json:"created"`
+	Changed bool   `json:"changed"`
+	Shared  bool   `json:"memory_shared"`
+	// A preview has the text.
+	Title string `json:"title,omitempty"`
+	Body  string `json:"body,omitempty"`
+}
+
+func (out *publishOutput) Text(p *op.Page) {
+	if out.Done.Text(p); out.Title != "" {
+		p.Line("\n%s\n\n%s", op.Strong.Of(out.Title), strings.TrimSuffix(out.Body, "\n"))
+	}
+}
+
+// draft is a pull request's text, on its way to GitHub.
+type draft struct {
+	*place
+	w       *workspace.Workspace
+	head    head
+	story   *handoff.Story
+	preview bool
+
+	Title, Body string
+}
+
+func (p *place) newDraft(ctx context.Context, in publishInput) (_ *draft, err error) {
+	d := &draft{place: p, preview: in.Preview || p.call.DryRun}
+	if d.head, err = p.headOf(ctx, ""); err != nil {
+		return nil, err
+	}
+	d.Title = titleOf(in.Title)
+	d.w, err = p.open(ctx)
+	return d, err
+}
+
+func titleOf(s string) string {
+	s, _ = secret.Mask(text.Line(text.Subject(s)))
+	return text.Clip(s, maxTitle)
+}
+
+// compose writes the branch's story into a description.
+func (d *draft) compose(description, address string) (err error) {
+	d.story = &handoff.Story{}
+	err = readIfAny(d.w, func(m *workspace.Memory) (err error) {
+		if d.story, err = handoff.Tell(m, d.head.local, address); err != nil || d.story.Issue == "" {
+			return err
+		}
+		if issue, _ := parseRef("issue", d.story.Issue); issue.number > 0 && issue.repo.is(d.base) {
+			d.story.Closes = fmt.Sprint("#", issue.number)
+		} else if issue.number > 0 && issue.repo.host == d.base.host {
+			d.story.Closes = fmt.Sprint(issue.repo.path(), "#", issue.number)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if d.story.Decisions == nil && d.story.Tests == nil {
+		d.call.Notify("there are no checkpoints for %s to describe it from; save some with 'gh gcc commit'", d.head.local)
+	}
+	d.Body, err = handoff.Compose(description, d.story, maxBody)
+	return err
+}
+
+func (d *draft) push(ctx context.Context) error {
+	if d.preview {
+		return nil
+	}
+	err := handoff.NewCheckout(d.call, d.local).Push(ctx, d.head.remote, d.head.local, d.head.branch)
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		if strings.Contains(failed.Stderr, "[rejected]") {
+			return op.Errorf(runner.Conflict, "%v", err).Hintf("the remote branch has other commits; run 'git pull --rebase' first")
+		}
+		return op.Errorf(git.Failed, "%v", err).Hintf("let git use your login with 'gh auth setup-git' or, without write access, run 'gh repo fork --remote'")
+	}
+	return err
+}
+
+// save sends what has changed of an existing pull request.
+func (d *draft) save(ctx context.Context, pr *pull) (*publishOutput, error) {
+	var change struct {
+		Title string  `json:"title,omitempty"`
+		Body  *string `json:"body,omitempty"`
+	}
+	if d.Title != pr.Title {
+		change.Title = d.Title
+	}
+	if d.Body != pr.Body {
+		change.Body = &d.Body
+	}
+	out := &publishOutput{Done: op.Done{Message: pr.URL + " is up to date"}, Number: pr.Number, URL: pr.URL}
+	if d.preview {
+		out.Message, out.Title, out.Body = "A preview; nothing was changed.", cmp.Or(d.Title, pr.Title), d.Body
+		return out, nil
+	}
+	if out.Changed = change.Title != "" || change.Body != nil; out.Changed {
+		out.Message = "Updated " + pr.URL
+		if err := d.REST(ctx, http.MethodPatch, d.pullPath(pr), change, new(struct{})); err != nil {
+			return nil, err
+		}
+	}
+	out.Shared = d.story != nil && d.share(ctx, pr.URL)
+	return out, nil
+}
+
+func (p *place) pullPath(pr *pull) string {
+	return fmt.Sprintf("repos/%s/pulls/%d", p.base.path(), pr.Number)
+}
+
+// share links the context branch to the pull request, and sends the memory to
+// where the code went. The pull request stands by now, so a failure is only told.
+func (d *draft) share(ctx context.Context, address string) bool {
+	if !d.w.Exists() {
+		return false
+	}
+	err := d.w.Write(func(m *workspace.Memory) error {
+		if b := m.FindBranch(d.story.Branch); d.story.Branch != "" && b != nil {
+			return handoff.Pull.Set(m, b, address)
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = replica.Push(ctx, d.w, replica.Options{Remote: d.head.remote})
+	}
+	if err != nil {
+		d.call.Notify("the memory stays here: %s; %s", err, op.AsError(err).Hint)
+	}
+	return err == nil
+}

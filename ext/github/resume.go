@@ -1,0 +1,211 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"gcc-toolkit/core/handoff"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/recall"
+	"gcc-toolkit/core/replica"
+	"gcc-toolkit/core/text"
+	"gcc-toolkit/core/workspace"
+)
+
+var resumeOp = op.New(op.Spec{
+	Command: "resume", Tool: "gh_resume",
+	Summary: "Take over a pull request: check it out, pull its memory, add new reviews and failures, show the context.",
+	Doc: "Uncommitted changes and local commits are never touched. A fork's branch becomes pr/NUMBER,\n" +
+		"and its memory is quoted as outside text.",
+	Examples: []string{"resume 7"},
+	Effect:   op.LocalWrite, OpenWorld: true, Paged: true,
+}, resume)
+
+// pullPrefix starts the name of a branch for a stranger's pull request, whose
+// own name could pass for one of ours.
+const pullPrefix = "pr/"
+
+type resumeOutput struct {
+	op.Done
+	pullHeader
+	Branch   string `json:"branch"`
+	Push     string `json:"push_with,omitempty"`
+	Received int    `json:"received"`
+	Quoted   int    `json:"quoted"`
+	Context  string `json:"context"`
+	openItems
+	paged
+}
+
+func resume(ctx context.Context, c *op.Call, in *whichPull) (*resumeOutput, error) {
+	p, pr, err := openPull(ctx, c, *in, "comments", "reviews", "threads", "checks")
+	if err != nil {
+		return nil, err
+	}
+	w, err := p.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	failures, err := p.failureQuotes(ctx, pr)
+	if err != nil {
+		return nil, err
+	}
+	head, err := p.checkOut(ctx, pr)
+	if err != nil {
+		return nil, err
+	}
+	out := &resumeOutput{pullHeader: headerOf(p, pr), Branch: head.Branch}
+	if branch, isBranch := strings.CutPrefix(head.Ref, "refs/heads/"); isBranch && branch != head.Branch {
+		out.Push = "git push " + head.Remote + " HEAD:" + branch
+	}
+
+	task := handoff.Task{Link: handoff.Pull, Address: pr.URL, Title: pr.Title, Branch: head.Branch, Open: pr.State == "OPEN"}
+	if out.Received, err = p.pullMemory(ctx, w, pr, task); err != nil {
+		c.Notify("its memory could not be pulled: %s; %s", err, op.AsError(err).Hint)
+	}
+	err = w.Start(func(m *workspace.Memory) error {
+		b, err := handoff.Enter(m, task)
+		if err != nil {
+			return err
+		}
+		quotes := append(reviewQuotes(pr), failures...)
+		if b.Entries == 0 || b.State.Source == pr.URL {
+			// Without the team's own memory of it, the description stands in.
+			quotes = append(quotes, handoff.Quote{Key: pr.URL, Type: "pull", Title: fmt.Sprintf("Pull request #%d: %s", pr.Number, pr.Title), Text: pr.Body, Author: pr.Author.String()})
+		}
+		out.Quoted, err = handoff.Record(m, b, pr.URL, quotes)
+		return err
+	})
+	if err == nil {
+		err = w.Read(func(m *workspace.Memory) error {
+			found, err := recall.Assemble(ctx, m, recall.Request{Level: recall.Summary, Format: recall.Markdown, Budget: recall.DefaultBudget})
+			if err == nil {
+				out.Context = found.Rendered
+			}
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	pages := newPager(paging{recall.DefaultBudget, 1}, nil)
+	if out.openItems, out.Missing = openItemsOf(pages, pr), pr.missing; pages.page > 1 {
+		out.Missing = append(out.Missing, "more threads, which pr view has")
+	}
+	out.Message = fmt.Sprintf("On %s, with %s. %s", head.Branch, text.Count(out.Quoted, "new item", "new items"), outsideText)
+	return out, nil
+}
+
+// checkOut fetches the pull request from its base, which keeps it even when
+// its fork is gone.
+func (p *place) checkOut(ctx context.Context, pr *pull) (handoff.Head, error) {
+	pullRef := fmt.Sprintf("refs/pull/%d/head", pr.Number)
+	head := handoff.Head{Branch: fmt.Sprint(pullPrefix, pr.Number), Remote: p.reach(p.base), Ref: pullRef, Foreign: true}
+	from, exists := pr.from(p)
+	if exists {
+		head.Remote, head.Ref = p.reach(from), "refs/heads/"+pr.HeadRefName
+	} else {
+		p.call.Notify("the fork is deleted, and its memory with it; to carry on, run 'git switch -c NAME' and 'gh gcc pr create'")
+	}
+	if exists && (from.is(p.base) || head.Remote == "origin") {
+		// The branch keeps its name, unless ours of that name leads elsewhere.
+		head.Foreign = false
+		if tracks := p.config.Get("branch." + pr.HeadRefName + ".remote"); tracks == "" || tracks == head.Remote {
+			head.Branch = pr.HeadRefName
+		}
+	}
+	checkout := handoff.NewCheckout(p.call, p.local)
+	if err := checkout.CanSwitch(ctx, head.Branch); err != nil {
+		return head, err
+	}
+	if err := checkout.Fetch(ctx, p.reach(p.base), pullRef); err != nil {
+		return head, err
+	}
+	head.Commit = checkout.Commit(ctx, "FETCH_HEAD")
+	if p.remoteNamed(head.Remote) != nil && exists && pr.State == "OPEN" {
+		_ = checkout.Fetch(ctx, head.Remote, head.Ref) // only so that git status can compare
+	}
+	reached, err := checkout.Follow(ctx, head)
+	if err == nil && !reached {
+		p.call.Notify("%s has local commits or changes in the way, and was not moved to %.12s; 'git pull --rebase' joins them", head.Branch, head.Commit)
+	}
+	return head, err
+}
+
+// pullMemory takes in the head repository's memory: whole if that is a trusted
+// remote, and else as quotations on the pull request's branch.
+func (p *place) pullMemory(ctx context.Context, w *workspace.Workspace, pr *pull, task handoff.Task) (int, error) {
+	from, exists := pr.from(p)
+	if !exists {
+		return 0, nil
+	}
+	var trusted bool
+	stranger := replica.Stranger{URL: p.reach(from), Source: pr.URL}
+	err := w.Start(func(m *workspace.Memory) error {
+		if r := p.remoteOf(from); r != nil && m.Trusts(r.Remote) {
+			trusted = true
+			return nil
+		}
+		b, err := handoff.Enter(m, task)
+		if err == nil {
+			stranger.Branch = b.Name()
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	var result replica.Result
+	if trusted {
+		result, err = replica.Pull(ctx, w, replica.Options{Remote: stranger.URL})
+	} else {
+		result, err = replica.Quote(ctx, w, stranger)
+	}
+	return result.Received, err
+}
+
+func reviewQuotes(pr *pull) (quotes []handoff.Quote) {
+	for _, review := range verdicts(pr) {
+		quotes = append(quotes, review.quote("review", review.Author.String()+" reviewed: "+strings.ToLower(review.State)))
+	}
+	for _, t := range pr.ReviewThreads.Nodes {
+		for _, comment := range t.Comments.Nodes {
+			quotes = append(quotes, comment.quote("review", comment.Author.String()+" on "+t.location()))
+		}
+	}
+	return appendComments(quotes, pr.Comments.Nodes)
+}
+
+func (p *place) failureQuotes(ctx context.Context, pr *pull) (quotes []handoff.Quote, err error) {
+	if !pr.failing() {
+		return nil, nil
+	}
+	checks, err := p.checks(ctx, pr.HeadRefOid)
+	if err != nil {
+		return nil, err
+	}
+	p.explain(ctx, checks)
+	for _, c := range checks {
+		if c.State == failed {
+			quotes = append(quotes, handoff.Quote{
+				Key: fmt.Sprint(p.base.host, " check ", c.id, " ", c.Name), Type: "check", Time: time.Now(),
+				Title: fmt.Sprintf("Check %s failed at %.12s", c.Name, pr.HeadRefOid), Text: cmp.Or(c.Log, c.Summary),
+			})
+		}
+	}
+	return quotes, nil
+}
+
+func (out *resumeOutput) Text(p *op.Page) {
+	out.pullHeader.text(p)
+	p.Field("branch", out.Branch)
+	p.Field("push with", out.Push)
+	p.Field("new", fmt.Sprintf("%d from its memory, %d from GitHub", out.Received, out.Quoted))
+	out.openItems.text(p)
+	out.paged.text(p)
+	p.Line("\n%s", strings.TrimSuffix(out.Context, "\n"))
+}
