@@ -130,7 +130,10 @@ func (params Params) Decode(args []byte, input any, ignored *[]string) error {
 func (params Params) decode(object []byte, input any, ignored *[]string) error {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(object, &members); err != nil {
-		return BadField("arguments", "must be a JSON object: %v", err).Hintf("the keys are: %s", params.names())
+		if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+			return BadField("arguments", "are not valid JSON: %v", err)
+		}
+		return BadField("arguments", "must be a JSON object, not a list or a single value")
 	}
 	if err := params.SetDefaults(input); err != nil {
 		return err

@@ -40,6 +40,10 @@ func ReadRoadmap(top string) (roadmap string, shows *event.ID, err error) {
 	if roadmap, err = text.Read(f, event.MaxText-1); err != nil {
 		return "", nil, err
 	}
+	// A power cut or an editor in mid-save leaves an empty file; no one means it.
+	if roadmap = strings.ReplaceAll(roadmap, "\r", "\n"); strings.Trim(roadmap, " \n\x00") == "" {
+		return "", nil, os.ErrNotExist
+	}
 	before, rest, _ := strings.Cut(roadmap, markOpen)
 	line, after, _ := strings.Cut(rest, "\n")
 	hex, _, _ := strings.Cut(line, ":")
