@@ -135,9 +135,9 @@ func (x *exchange) open(ctx context.Context, n news, reader *batch.Reader) (iter
 // readLabels returns the keyrings among files, and whether one of them names
 // our format. It fails if one names a later format.
 func (x *exchange) readLabels(ctx context.Context, files []git.File, reader *batch.Reader) (keyrings []git.Blob, formatted bool, err error) {
-	const maxLabel, maxTotal = 2 << 20, 64 << 20
+	const maxTotal = 128 << 20
 	total := 0
-	for blob, err := range x.mirror.git.Blobs(ctx, files, maxLabel) {
+	for blob, err := range x.mirror.git.Blobs(ctx, files, batch.MaxSize) {
 		if err != nil {
 			return nil, false, err
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica/team"
@@ -75,7 +74,7 @@ func AddRecipients(ctx context.Context, w *workspace.Workspace, remote string, k
 func RemoveRecipients(ctx context.Context, w *workspace.Workspace, remote string, keys []string) (Roster, error) {
 	return changeTeam(ctx, w, Options{Remote: remote}, func(s *state) (err error) {
 		for _, key := range keys {
-			named := slices.DeleteFunc(s.members(), func(m team.Member) bool { return m.Name == "" || m.Name != strings.TrimSpace(key) })
+			named := slices.DeleteFunc(s.members(), func(m team.Member) bool { return !m.Answers(key) })
 			if len(named) == 0 {
 				named, _ = readMembers(w, key) // reported below, as no match
 			}

@@ -23,7 +23,9 @@ const approve = "--ack-sensitive-context-risk"
 // newClones returns repositories that share a home folder and an empty remote.
 func newClones(t *testing.T, n int) (clones []*e2e.Shell, remote *e2e.Shell) {
 	root := e2e.NewShell(t)
-	in := func(name string) *e2e.Shell { return &e2e.Shell{T: t, Dir: filepath.Join(root.Dir, name), Env: root.Env} }
+	in := func(name string) *e2e.Shell {
+		return &e2e.Shell{T: t, Dir: filepath.Join(root.Dir, name), Env: root.Env}
+	}
 	root.Run("git", "init", "--quiet", "--bare", "remote.git")
 	for i := range n {
 		name := fmt.Sprint("clone", i)
@@ -106,6 +108,17 @@ func (w writer) interrupt(command string, after time.Duration) {
 	_ = cmd.Wait()                                            // either outcome will do
 }
 
+// answers returns the history, a search and the branches, as a user sees them.
+func (w writer) answers() string {
+	var all strings.Builder
+	for _, command := range []string{
+		"list", "search kites -n 100", "roadmap", "log --merged --limit 100", "log --branch red --limit 100", "log --branch green --limit 100",
+	} {
+		all.WriteString(w.Run("git-gcc", strings.Fields(command+" --json")...))
+	}
+	return all.String()
+}
+
 func TestClonesConverge(t *testing.T) {
 	for seed, choice := range []string{approve, "--encrypt"} {
 		t.Run(choice, func(t *testing.T) {
@@ -148,10 +161,7 @@ func converge(t *testing.T, random *rand.Rand, choice string) {
 
 	var want string
 	for i, w := range writers {
-		got := w.Run("git-gcc", "list", "--json") + w.Run("git-gcc", "search", "kites", "-n", "100", "--json") + w.Run("git-gcc", "roadmap", "--json")
-		for _, branch := range []string{"main", "red", "green"} {
-			got += w.Run("git-gcc", "log", "--branch", branch, "--limit", "100", "--merged", "--json")
-		}
+		got := w.answers()
 		if i == 0 {
 			want = got
 		}
@@ -194,7 +204,7 @@ func TestClonesRaceForTheRef(t *testing.T) {
 
 func writeIdentity(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "identity")
-	identity, err := age.GenerateX25519Identity()
+	identity, err := age.GenerateHybridIdentity()
 	if err == nil {
 		err = os.WriteFile(path, []byte(identity.String()), 0o600)
 	}

@@ -25,9 +25,9 @@ func TestMain(m *testing.M) { e2e.Main(m, "git-gcc") }
 // Each script starts with an empty bare repository in remote.git, whose URL is
 // in $REMOTE, and has these commands:
 //
-//	clone NAME...              clone it
-//	keygen ssh|age|locked NAME write a private key, and NAME.pub; locked has a passphrase
-//	[!] holds DIR TEXT         some file in DIR, or some object of a repository there, has the text
+//	clone NAME...        clone it
+//	keygen KIND FILE     write a key and FILE.pub: age, x25519, ssh, or locked for ssh with a passphrase
+//	[!] holds DIR TEXT   some file in DIR, or some object of a repository there, has the text
 var commands = map[string]func(*testscript.TestScript, bool, []string){"clone": clone, "keygen": keygen, "holds": holds}
 
 func TestOverAPath(t *testing.T) {
@@ -90,11 +90,16 @@ func clone(ts *testscript.TestScript, _ bool, names []string) {
 func keygen(ts *testscript.TestScript, _ bool, args []string) {
 	kind, file := args[0], ts.MkAbs(args[1])
 	var private, public string
-	if kind == "age" {
-		identity, err := age.GenerateX25519Identity()
+	switch kind {
+	case "age":
+		identity, err := age.GenerateHybridIdentity()
 		ts.Check(err)
 		private, public = identity.String(), identity.Recipient().String()
-	} else {
+	case "x25519":
+		identity, err := age.GenerateX25519Identity() //nolint:staticcheck // users have such keys
+		ts.Check(err)
+		private, public = identity.String(), identity.Recipient().String()
+	default:
 		_, key, err := ed25519.GenerateKey(nil)
 		ts.Check(err)
 		block, err := ssh.MarshalPrivateKey(key, "")

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica"
@@ -23,7 +24,7 @@ var addRecipientsOp = op.New(op.Spec{
 	Command: "recipients add",
 	Summary: "Encrypt a remote's memory to more public keys.",
 	Doc: "The next push makes the change, and turns encryption on if it was off. A new recipient can read the whole history. " +
-		"Keys are ssh-ed25519, ssh-rsa or age X25519, given as text or in files.",
+		"Keys are ssh-ed25519, ssh-rsa or age, given as text or in files.",
 	Examples: []string{"recipients add ~/.ssh/id_ed25519.pub reviewer.pub"},
 	Effect:   op.LocalWrite,
 }, inWorkspace(func(ctx context.Context, w *workspace.Workspace, in *rosterChange) (*roster, error) {
@@ -73,6 +74,7 @@ func (r *roster) Text(p *op.Page) {
 	r.Done.Text(p)
 	marks := map[string]op.Styled{"": op.Faint.Of(" "), "add": op.Good.Of("+"), "remove": op.Bad.Of("-")}
 	for _, recipient := range r.Recipients {
-		p.Line("%s %s", marks[recipient.Pending], text.Line(recipient.String()))
+		const longest = 100 // a post-quantum key has two thousand characters; --json shows them
+		p.Line("%s %s", marks[recipient.Pending], text.Line(strings.TrimSpace(text.Clip(recipient.Key, longest)+" "+recipient.Name)))
 	}
 }

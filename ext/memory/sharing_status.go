@@ -39,7 +39,7 @@ func sharingOf(m *workspace.Memory) (s sharingStatus, err error) {
 
 func events(n int) string { return text.Count(n, "event", "events") }
 
-func (s *sharingStatus) write(p *op.Page) {
+func (s *sharingStatus) writeSharing(p *op.Page) {
 	for _, r := range s.Remotes {
 		line := r.Remote + ": " + events(r.Unsent) + " unsent"
 		if r.Encrypted {

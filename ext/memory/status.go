@@ -70,7 +70,7 @@ func (out *statusOutput) Text(p *op.Page) {
 	}
 	p.Field("Memory", fmt.Sprintf("%s; branches: %d active, %d archived", entries(out.Entries), out.Active, out.Archived))
 	p.Field("Store", out.Store)
-	out.sharingStatus.write(p)
+	out.writeSharing(p)
 	if len(out.Activity) > 0 {
 		p.Line("\nRecent activity:")
 	}

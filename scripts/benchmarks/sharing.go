@@ -56,7 +56,7 @@ func sharingSuite(b *bench) {
 
 func (b *bench) writeIdentity() string {
 	path := filepath.Join(b.work, "identity")
-	check(os.WriteFile(path, []byte(must(age.GenerateX25519Identity()).String()), 0o600))
+	check(os.WriteFile(path, []byte(must(age.GenerateHybridIdentity()).String()), 0o600))
 	return path
 }
 

@@ -79,12 +79,18 @@ func (ids *Identities) read(file string) (keys []privateKey, err error) {
 		return ids.parseSSH(file, []byte(content))
 	}
 	for line := range strings.Lines(content) {
-		if identity, err := age.ParseX25519Identity(strings.TrimSpace(line)); err == nil {
-			keys = append(keys, privateKey{identity, Member{Key: identity.Recipient().String()}})
+		identities, _ := age.ParseIdentities(strings.NewReader(strings.TrimSpace(line))) // a comment, or a plugin's
+		for _, identity := range identities {
+			switch identity := identity.(type) {
+			case *age.HybridIdentity:
+				keys = append(keys, privateKey{identity, Member{Key: identity.Recipient().String()}})
+			case *age.X25519Identity:
+				keys = append(keys, privateKey{identity, Member{Key: identity.Recipient().String()}})
+			}
 		}
 	}
 	if len(keys) == 0 {
-		return nil, errors.New("it is neither an SSH private key nor an age X25519 identity")
+		return nil, errors.New("it is neither an SSH private key nor a native age identity")
 	}
 	return keys, nil
 }

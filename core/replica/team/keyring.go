@@ -37,15 +37,15 @@ type Keyring struct {
 	Members  []Member `json:"members"`
 }
 
-// Key is an age X25519 identity. Its public half is never published.
+// Key is a post-quantum age identity. Its public half is never published.
 type Key string
 
 func newKey() Key {
-	identity, _ := age.GenerateX25519Identity() // the system's source never fails
+	identity, _ := age.GenerateHybridIdentity() // the system's source never fails
 	return Key(identity.String())
 }
 
-func (k Key) identity() (*age.X25519Identity, error) { return age.ParseX25519Identity(string(k)) }
+func (k Key) identity() (*age.HybridIdentity, error) { return age.ParseHybridIdentity(string(k)) }
 
 func (k Key) mac(purpose string, data []byte) string {
 	mac := hmac.New(sha256.New, []byte(k))
@@ -93,13 +93,16 @@ func (r *Keyring) Seal() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	recipients := []age.Recipient{own.Recipient()}
+	// Age refuses to mix post-quantum recipients with others unless their labels
+	// are hidden. A team may have both, and is as strong as its weakest key.
+	type unlabelled struct{ age.Recipient }
+	recipients := []age.Recipient{unlabelled{own.Recipient()}}
 	for _, member := range r.Members {
 		recipient, err := member.recipient()
 		if err != nil {
 			return nil, err
 		}
-		recipients = append(recipients, recipient)
+		recipients = append(recipients, unlabelled{recipient})
 	}
 	var text strings.Builder
 	armored := armor.NewWriter(&text)

@@ -17,13 +17,24 @@ type Member struct {
 	Name string `json:"name,omitempty"` // the key's comment
 }
 
-func (m Member) String() string { return strings.TrimSpace(m.Key + " " + m.Name) }
-
+//nolint:staticcheck // age discourages keys that are not post-quantum, but they are what teams have
 func (m Member) recipient() (age.Recipient, error) {
-	if strings.HasPrefix(m.Key, "age1") {
+	switch {
+	case strings.HasPrefix(m.Key, "age1pq1"):
+		return age.ParseHybridRecipient(m.Key)
+	case strings.HasPrefix(m.Key, "age1"):
 		return age.ParseX25519Recipient(m.Key)
 	}
 	return agessh.ParseRecipient(m.Key)
+}
+
+// Answers reports whether text is the member's name, or its key as a list shows
+// it: whole, or cut short with an ellipsis.
+func (m Member) Answers(text string) bool {
+	const shortest = 60
+	text = strings.TrimSpace(text)
+	start, _, _ := strings.Cut(text, "…")
+	return m.Name != "" && m.Name == text || len(start) >= shortest && strings.HasPrefix(m.Key, start)
 }
 
 // Without returns the members whose keys are not among others.
@@ -70,7 +81,7 @@ func parseMember(line string) (Member, error) {
 		member = Member{authorized(key), comment}
 	}
 	if _, err := member.recipient(); err != nil {
-		return member, errors.New("is not an ssh-ed25519, ssh-rsa (2,048 bits or more) or age X25519 public key")
+		return member, errors.New("is not an ssh-ed25519, ssh-rsa (2,048 bits or more) or native age public key")
 	}
 	return member, nil
 }
