@@ -49,12 +49,20 @@ func findPeriods(text string, list []words.Word, now time.Time) (periods []perio
 				}
 			}
 		}
-		if used > 0 {
+		if used > 0 && !embedded(text, list[0].Start, list[used-1].End, used) {
 			periods = append(periods, period{dates, list[0].Start, list[used-1].End})
 		}
 		list = list[max(used, 1):]
 	}
 	return periods
+}
+
+// embedded reports whether what looks like a date, of some words, is part of an
+// identifier such as CVE-2023-1234. A whole date may be followed by its time.
+func embedded(text string, start, end, used int) bool {
+	const joiners = "_-/#"
+	return start > 0 && strings.IndexByte(joiners+".:", text[start-1]) >= 0 ||
+		used < 3 && end < len(text) && strings.IndexByte(joiners, text[end]) >= 0
 }
 
 // readDate reads the start of list as a date of one spelling.

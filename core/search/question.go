@@ -109,3 +109,9 @@ func (q *question) standsAlone(word words.Word) bool {
 			strings.ContainsAny(q.text[other.Start:other.End], `_/.:\`)
 	})
 }
+
+// isOneWord reports whether the query is a bare word, whose spelling in an entry
+// says no more than the index does.
+func (q *question) isOneWord() bool {
+	return len(q.words) == 1 && q.words[0].End-q.words[0].Start == len(q.text)
+}

@@ -54,12 +54,14 @@ func (s *search) weighWording(c *candidate, each texts) {
 			}
 		}
 	})
-	c.score += phraseBonus * float64(len(pairs)) * min(1, s.rarity(1)/5)
+	// Words score less in a small store, where none is rare, and so must these.
+	const fullRarity = 5
+	scale := min(1, s.rarity(1)/fullRarity)
+	c.score += scale * phraseBonus * float64(len(pairs))
 	if tellsTime {
-		c.score += timeBonus * s.unit * min(1, s.rarity(1)/5)
+		c.score += scale * timeBonus * s.unit
 	}
-	// One plain word is always spelt as it is spelt, and so proves nothing.
-	if verbatim && (len(s.words) > 1 || len(s.words) == 1 && len(s.text) > s.words[0].End-s.words[0].Start) {
+	if verbatim && !s.isOneWord() {
 		c.score *= 1 + verbatimBonus
 	}
 }

@@ -41,6 +41,7 @@ type search struct {
 	length float64 // of an average entry
 
 	topics     []*topic
+	lookUps    int     // of terms, that it can still afford
 	unit       float64 // what a signal other than words is worth, beside the best match
 	candidates map[index.Key]*candidate
 	deleted    map[event.Ref]bool // of the branches met so far

@@ -22,7 +22,7 @@ func TestWords(t *testing.T) {
 	f.only(Query{Text: "auth"}, "Wrote the authentication flow")
 	f.only(Query{Text: "not to be"}, "To be or not to be")
 	f.only(Query{Text: "readonly"}, "Fix the read_only mode")
-	f.only(Query{Text: "check-box"}, "Tune checkbox styles")
+	f.only(Query{Text: "CheckBox"}, "Tune checkbox styles")
 	f.only(Query{Text: "what did we remove?"}, "Delete old logs")
 	f.only(Query{Text: "remove"})
 	f.only(Query{Text: "authenticationless"})
@@ -66,7 +66,7 @@ func TestDateSpellings(t *testing.T) {
 		"5/8/2023":  {{2023, 8, 5}, {2023, 5, 8}},
 		"Sept 2023": {{2023, 9, 0}}, "2023-09": {{2023, 9, 0}}, "in May": {{0, 5, 0}}, "June 3rd": {{0, 6, 3}}, "in 2021": {{2021, 0, 0}},
 		"yesterday": {{2024, 2, 29}}, "last month": {{2024, 2, 0}},
-		"it may fail": nil, "port 8080": nil, "version 1.2.3": nil,
+		"it may fail": nil, "port 8080": nil, "version 1.2.3": nil, "CVE-2023-1234": nil, "march_report": nil,
 	} {
 		var got []date
 		for _, p := range findPeriods(text, parse(text).words, time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC)) {

@@ -1,10 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/store"
@@ -14,6 +12,7 @@ import (
 // topic is one thing that a query names. An entry scores for it by the best of
 // its forms that it holds.
 type topic struct {
+	word  words.Word
 	forms []*form
 	label bool // an author or a date, rather than a word
 	// alone is the share of a label's score that an entry keeps if it has none of the words.
@@ -27,72 +26,84 @@ type form struct {
 	list   index.List
 }
 
-// lookUps returns how many terms a query can afford to look up. Each costs a
-// read in every segment, so a larger store gets fewer.
-func (s *search) lookUps() int { return 12 + min(4_000_000/(s.docs+1), 150) }
-
-// findTopics looks up the query's words and dates, and then as many related
-// words as it can afford.
+// findTopics looks up the query's words, authors and dates, and then as many
+// related words as it can afford.
 func (s *search) findTopics() {
-	const maxWords = 48
-	left := s.lookUps()
-	list, uses := s.telling(min(left, maxWords))
-	left -= len(list)
-	afford := func() bool { left--; return left >= 0 }
+	const maxWords, fewWords = 48, 8
+	// A look-up costs a read in every segment, so a larger store affords fewer.
+	s.lookUps = 12 + min(4_000_000/(s.docs+1), 150)
+	list, uses := s.telling(min(s.lookUps, maxWords))
+	s.lookUps -= len(list)
 
-	var plain []words.Word
-	var widen []*topic
+	var plain []*topic
 	authors := &topic{label: true, alone: authorAlone}
 	for _, word := range list {
-		own := s.tx.Index.Stock(s.vocabulary.Term(word))
-		weight := s.rarity(own.Docs)
-		switch {
+		t := s.addTopic(word, s.vocabulary.Term(word))
+		switch own := t.forms[0]; {
 		case word.Joined && s.style == exact:
-			weight *= exactWeight
+			own.weight *= exactWeight
 		case word.Joined:
-			weight *= joinedWeight
-		case s.style != exact && s.spellsDate(word):
-			weight *= joinedWeight
-		case s.standsAlone(word) && (s.capitalized(word) || len(list) <= 8 && afford()) && s.addAuthor(authors, word, own.Docs):
-			weight *= joinedWeight
+			own.weight *= joinedWeight
+		case s.style != exact && s.spellsDate(word),
+			s.standsAlone(word) && (s.capitalized(word) || len(list) <= fewWords && s.afford()) && s.addAuthor(authors, word, own.Docs):
+			own.weight *= mentionWeight
+		case s.style == sentence && words.IsVague(words.Stem(word.Text)):
+			own.weight, plain = own.weight*vagueWeight, append(plain, t)
+		case uses[own.Term] > 1:
+			own.weight, plain = own.weight*repeatedWeight, append(plain, t)
 		default:
-			if s.style == sentence && words.IsVague(words.Stem(word.Text)) {
-				weight *= vagueWeight
-			} else if uses[own.Term] > 1 {
-				weight *= repeatedWeight
-			}
-			plain, widen = append(plain, word), append(widen, &topic{forms: []*form{{Stock: own, weight: weight}}})
-			continue
-		}
-		s.topics = append(s.topics, &topic{forms: []*form{{Stock: own, weight: weight}}})
-	}
-	s.topics = append(s.topics, widen...)
-
-	for i, word := range plain {
-		if (s.style != exact || widen[i].forms[0].Docs == 0) && afford() {
-			s.addKin(widen[i], words.Stem(word.Text))
+			plain = append(plain, t)
 		}
 	}
-	for i, word := range plain {
-		// The store may spell as one identifier what the query has apart, or the reverse.
-		if term := index.Hash(word.Text); afford() {
-			s.addForm(widen[i], s.tx.Index.Stock(term), 1)
-		}
-		if i > 0 && word.Start == plain[i-1].End+1 {
-			if term := index.Hash(plain[i-1].Text, word.Text); uses[term] == 0 && afford() {
-				stock := s.tx.Index.Stock(term)
-				s.topics = append(s.topics, &topic{forms: []*form{{Stock: stock, weight: joinedWeight * s.rarity(stock.Docs)}}})
-			}
-		}
-	}
-	for i, word := range plain {
-		for _, stem := range words.Synonyms(words.Stem(word.Text)) {
-			if term := index.Word(stem); s.style != exact && uses[term] == 0 && afford() {
-				s.addForm(widen[i], s.tx.Index.Stock(term), synonymWeight)
-			}
-		}
-	}
+	s.widen(plain, uses)
 	s.topics = append(s.topics, s.dateTopic(), authors)
+}
+
+func (s *search) afford() bool {
+	s.lookUps--
+	return s.lookUps >= 0
+}
+
+func (s *search) addTopic(word words.Word, term index.Term) *topic {
+	stock := s.tx.Index.Stock(term)
+	t := &topic{word: word, forms: []*form{{Stock: stock, weight: s.rarity(stock.Docs)}}}
+	s.topics = append(s.topics, t)
+	return t
+}
+
+// widen adds the other ways in which entries may spell the plain words of the
+// query, the most useful ways first. It adds none that the query uses.
+func (s *search) widen(plain []*topic, uses map[index.Term]int) {
+	for _, t := range plain {
+		if (s.style != exact || t.forms[0].Docs == 0) && s.afford() {
+			s.addKin(t, words.Stem(t.word.Text))
+		}
+	}
+	for _, t := range s.topics {
+		if t.word.Joined && t.forms[0].Docs == 0 && s.afford() { // readonly for read_only
+			s.addForm(t, s.tx.Index.Stock(index.Word(words.Stem(t.word.Text))), 1)
+		}
+	}
+	for i, t := range plain {
+		if s.afford() { // read_only for readonly
+			s.addForm(t, s.tx.Index.Stock(index.Hash(t.word.Text)), 1)
+		}
+		if before := plain[max(0, i-1)].word; before.End+1 == t.word.Start { // and for read only
+			if term := index.Hash(before.Text, t.word.Text); uses[term] == 0 && s.afford() {
+				s.addTopic(words.Word{}, term).forms[0].weight *= joinedWeight
+			}
+		}
+	}
+	if s.style == exact {
+		return
+	}
+	for _, t := range plain {
+		for _, stem := range words.Synonyms(words.Stem(t.word.Text)) {
+			if term := index.Word(stem); uses[term] == 0 && s.afford() {
+				s.addForm(t, s.tx.Index.Stock(term), synonymWeight)
+			}
+		}
+	}
 }
 
 // rarity is BM25's inverse document frequency.
@@ -127,65 +138,6 @@ func (s *search) addKin(t *topic, stem string) {
 	for _, stock := range kin[:min(len(kin), maxKin)] {
 		s.addForm(t, stock, kinWeight)
 	}
-}
-
-// addAuthor reports whether a word names an author, and adds it if so. A word
-// that is much commoner in the texts, such as "mark", is only a word; so is one
-// that the texts use at all, if nearly every entry bears that name.
-func (s *search) addAuthor(authors *topic, word words.Word, mentions int) bool {
-	stock := s.tx.Index.Stock(store.ByAuthor.Term(word.Text))
-	if 3*stock.Docs <= mentions || mentions > 0 && 10*stock.Docs > 9*s.docs {
-		return false
-	}
-	weight := authorWeight
-	if len(authors.forms) == 0 {
-		weight = firstAuthorWeight
-	}
-	authors.forms = append(authors.forms, &form{Stock: stock, weight: weight})
-	return true
-}
-
-// dateTopic has a form for the days that the query names, and weaker ones for
-// the days after, when what happened is often told.
-func (s *search) dateTopic() *topic {
-	rings := [...]struct {
-		from, to int // days after
-		share    float64
-	}{{0, 0, 1}, {-1, 3, 0.4}, {4, 14, 0.2}}
-	var dates []date
-	first, last := math.MaxInt, 0
-	for _, p := range s.periods {
-		for _, d := range p.dates {
-			dates, first, last = append(dates, d), min(first, d.year), max(last, cmp.Or(d.year, 9999))
-		}
-	}
-	t := &topic{label: true, alone: 1}
-	if dates == nil {
-		return t
-	}
-	ringOf := func(day time.Time) int {
-		for i, ring := range rings {
-			for after := ring.from; after <= ring.to; after++ {
-				then := dateOf(day.Add(time.Duration(-after) * 24 * time.Hour))
-				if slices.ContainsFunc(dates, func(d date) bool { return d.holds(then) }) {
-					return i
-				}
-			}
-		}
-		return len(rings)
-	}
-	var stocks [len(rings) + 1]index.Stock
-	low, high := time.Date(first, 1, 0, 0, 0, 0, 0, time.UTC), time.Date(last+1, 1, 14, 0, 0, 0, 0, time.UTC)
-	for _, day := range s.tx.Index.Survey(store.DayTerm(low), store.DayTerm(high)) {
-		stocks[ringOf(store.DayOf(day.Term))].Add(day)
-	}
-	weight := dateWeight * s.rarity(stocks[0].Docs+stocks[1].Docs/2)
-	for i, ring := range rings {
-		if i == 0 || s.style == sentence {
-			t.forms = append(t.forms, &form{Stock: stocks[i], weight: weight * ring.share})
-		}
-	}
-	return t
 }
 
 // score returns what a posting of one of its forms is worth to a topic.

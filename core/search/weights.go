@@ -10,13 +10,14 @@ const (
 	headlineBonus = 0.6
 
 	// Beside a word of the query:
-	vagueWeight    = 0.6  // one that says little, or spells a date
+	vagueWeight    = 0.6  // one that says little
+	mentionWeight  = 0.3  // one that names an author or a date, found in a text
 	repeatedWeight = 1.3  // one that it repeats
 	kinWeight      = 0.65 // a word that starts alike
 	synonymWeight  = 0.55
 	joinedWeight   = 0.3 // two of its words as one identifier
 	exactWeight    = 1.5 // the same, when the query is that identifier
-	phraseBonus    = 1.4 // two of its words in a row
+	phraseBonus    = 1.8 // two of its words in a row
 
 	// Beside an entry's own words:
 	contextWeight = 0.5  // a word that only its neighbour has
@@ -39,6 +40,6 @@ const (
 const (
 	maxPostings = 160_000 // read in all
 	maxScored   = 8_000   // entries, taken from the rarest terms first
-	spareSeeds  = 14      // matches beyond the limit whose stretches are scored
-	spareReads  = 10      // candidates beyond the limit that are read
+	spareSeeds  = 8       // matches beyond the limit whose stretches are scored
+	spareReads  = 6       // candidates beyond the limit that are read
 )
