@@ -19,6 +19,7 @@ import (
 var suites = map[string]func(*bench){
 	"load":     loadSuite,
 	"memory":   memorySuite,
+	"runners":  runnersSuite,
 	"sharing":  sharingSuite,
 	"syncs":    syncsSuite,
 	"worktree": worktreeSuite,
