@@ -39,8 +39,10 @@ func Open(path string) (*Conn, error) {
 	_, _ = sqlite.Fdatasync(true) // where there is none, fsync serves
 	c := &Conn{path: path, stmts: map[string]*sql.Stmt{}}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	// A log that is folded in early is soon written over in place, which syncs
+	// faster than one that grows.
 	var err error
-	if c.db, err = sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(60000)"); err != nil {
+	if c.db, err = sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(60000)&_pragma=wal_autocheckpoint(256)"); err != nil {
 		return nil, err
 	}
 	if c.conn, err = c.db.Conn(context.Background()); err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/sqlite"
 )
 
 // Branch is a context branch: what was declared about it, and what its entries
@@ -22,7 +23,7 @@ type Branch struct {
 	Clock   int64      `json:"clock"` // of the last entry
 	Last    event.Time `json:"last"`
 
-	tx      *Tx
+	db      *sqlite.Conn
 	changed bool
 	labels  *labels // nil until they are needed
 }
@@ -72,7 +73,7 @@ func (tx *Tx) decodeBranch(ref event.Ref, record []byte) *Branch {
 	if b, ok := tx.branches[ref]; ok {
 		return b
 	}
-	b := &Branch{Ref: ref, tx: tx}
+	b := &Branch{Ref: ref, db: tx.db}
 	if record == nil {
 		b.State = undeclared(ref)
 	} else if err := json.Unmarshal(record, b); err != nil {

@@ -40,9 +40,9 @@ func (b *Branch) loadLabels() *labels {
 	if b.labels == nil {
 		b.labels = new(labels)
 		var record []byte
-		if b.tx.db.Query(`SELECT record FROM labels WHERE ref = ?`, string(b.Ref)).One(&record) {
+		if b.db.Query(`SELECT record FROM labels WHERE ref = ?`, string(b.Ref)).One(&record) {
 			if err := json.Unmarshal(record, b.labels); err != nil {
-				b.tx.db.Fail(damaged(err))
+				b.db.Fail(damaged(err))
 			}
 		}
 	}
@@ -52,8 +52,8 @@ func (b *Branch) loadLabels() *labels {
 func (b *Branch) saveLabels() {
 	if b.labels != nil && b.labels.changed {
 		record, err := json.Marshal(b.labels)
-		b.tx.db.Fail(err)
-		b.tx.db.Exec(`INSERT INTO labels VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2`, string(b.Ref), string(record))
+		b.db.Fail(err)
+		b.db.Exec(`INSERT INTO labels VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2`, string(b.Ref), string(record))
 		b.labels.changed = false
 	}
 }

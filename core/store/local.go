@@ -19,14 +19,18 @@ const (
 )
 
 // Local returns a value that belongs to this clone alone, or "".
-func (tx *Tx) Local(key string) (value string) {
-	tx.db.Query(`SELECT value FROM local WHERE key = ?`, key).One(&value)
+func (tx *Tx) Local(key string) string {
+	value, ok := tx.locals[key]
+	if !ok {
+		tx.db.Query(`SELECT value FROM local WHERE key = ?`, key).One(&value)
+		tx.locals[key] = value
+	}
 	return value
 }
 
 // SetLocal sets a local value. An empty one removes the key.
 func (tx *Tx) SetLocal(key, value string) {
-	if value == "" {
+	if tx.locals[key] = value; value == "" {
 		tx.db.Exec(`DELETE FROM local WHERE key = ?`, key)
 		return
 	}

@@ -56,6 +56,8 @@ type Store struct {
 	path string
 	file fs.FileInfo
 	key  ed25519.PrivateKey
+	// known is what the last transaction had read, if it succeeded.
+	known *known
 }
 
 // Create makes a store at path, with first as its first write. It appears whole
@@ -72,13 +74,14 @@ func Create(path string, first func(*Tx) error) error {
 		return err
 	}
 	_, key, _ := ed25519.GenerateKey(nil) // the system's source never fails
-	err = db.Write(func() error {
-		db.Script(schema + fmt.Sprintf("PRAGMA user_version = %d", version))
-		return (&Store{db: db}).write(func(tx *Tx) error {
-			tx.SetLocal(cloneKey, hex.EncodeToString(key))
-			tx.changeBranch(event.Main)
-			return first(tx)
-		})
+	db.Script(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, version))
+	if db.Err() != nil {
+		return cmp.Or(db.Err(), db.Close())
+	}
+	err = (&Store{db: db}).Write(func(tx *Tx) error {
+		tx.SetLocal(cloneKey, hex.EncodeToString(key))
+		tx.changeBranch(event.Main)
+		return first(tx)
 	})
 	db.Script("PRAGMA journal_mode = WAL")
 	if err := cmp.Or(err, db.Err(), db.Close()); err != nil {
@@ -130,65 +133,3 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Leave is a cheaper Close for a process that is about to exit.
 func (s *Store) Leave() error { return s.db.Leave() }
-
-// Tx is a transaction. Its methods return no errors of the database: the first
-// one sticks, makes later calls do nothing, and fails the transaction. Check
-// [Tx.Err] before acting on what was read in any way that cannot be undone.
-type Tx struct {
-	// Index finds entries by their words and labels.
-	Index *index.Index
-	// Masked counts the credentials removed from the events that were appended.
-	Masked int
-
-	store    *Store
-	db       *sqlite.Conn
-	branches map[event.Ref]*Branch // those read so far
-	seq      int64
-	clock    int64
-	analyzer analyzer
-}
-
-// Read runs fn on a snapshot of the store. It never makes a writer wait.
-func (s *Store) Read(fn func(*Tx) error) error {
-	return s.db.Read(func() error { return s.run(fn) })
-}
-
-// Write runs fn. When it returns nil, all that fn did is on disk; otherwise
-// none of it is.
-func (s *Store) Write(fn func(*Tx) error) error {
-	return s.db.Write(func() error { return s.write(fn) })
-}
-
-func (s *Store) write(fn func(*Tx) error) error {
-	return s.run(func(tx *Tx) error {
-		if err := fn(tx); err != nil {
-			return err
-		}
-		tx.flush()
-		return nil
-	})
-}
-
-func (s *Store) run(fn func(*Tx) error) error {
-	// Checked each time, since a newer program may upgrade the store under a
-	// running server.
-	switch found := s.db.Query(`PRAGMA user_version`).Int(); {
-	case found > version:
-		return op.Errorf(TooNew, "%s has format %d, and this program reads up to %d", s.path, found, version).
-			Hintf("upgrade git-gcc; the store was not changed")
-	case found < 1:
-		return op.Errorf(sqlite.Damaged, "%s is empty, or is not a memory store", s.path).Hintf("run 'git gcc doctor --fix'")
-	}
-	return fn(&Tx{store: s, db: s.db, Index: index.New(s.db), branches: map[event.Ref]*Branch{}})
-}
-
-// Err returns the error that has failed the transaction, if any.
-func (tx *Tx) Err() error { return tx.db.Err() }
-
-func (tx *Tx) flush() {
-	tx.Index.Flush()
-	tx.saveBranches()
-	if tx.clock > 0 {
-		tx.SetLocal(clockKey, fmt.Sprint(tx.clock))
-	}
-}
