@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,10 +34,34 @@ func (s *search) snippet(c *candidate) string {
 	best := s.bestPassage(s.textsOf(c.Hit), held)
 	if c.Entry != nil && c.Entry.Brief && best.topics < held {
 		if whole := s.tx.Entry(c.key); whole != nil {
-			best = s.bestPassage(whole.Texts, held)
+			if other := s.bestPassage(s.likelyLines(whole.Texts), held); other.weight > best.weight {
+				best = other
+			}
 		}
 	}
 	return best.line()
+}
+
+// likelyLines leaves out the lines of plain ASCII that hold the start of no word
+// of the query, which is much quicker than splitting them.
+func (s *search) likelyLines(each texts) texts {
+	const startSize = 4
+	var starts []string
+	for _, t := range s.topics {
+		if stem := words.Stem(t.word.Text); stem != "" && !t.word.Joined {
+			starts = append(starts, strings.TrimSuffix(stem[:min(len(stem), startSize)], "i")) // of try and tries
+		}
+	}
+	return func(visit func(string, index.Flags)) {
+		each(func(text string, flags index.Flags) {
+			for line := range strings.Lines(text) {
+				lower := strings.ToLower(line)
+				if utf8.RuneCountInString(line) < len(line) || slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(lower, start) }) {
+					visit(line, flags)
+				}
+			}
+		})
+	}
 }
 
 // bestPassage returns the first passage with the most of the query, or else the
@@ -54,11 +79,12 @@ func (s *search) bestPassage(each texts, enough int) (best passage) {
 			}
 		}
 	}
+	latest := make([]match, len(s.topics))
 	each(func(text string, _ index.Flags) {
 		if best.text == "" {
 			best.text = text
 		}
-		latest := make([]match, len(s.topics))
+		clear(latest)
 		for word := range words.Split(text) {
 			if best.topics >= enough {
 				return

@@ -17,12 +17,12 @@ const (
 	synonymWeight  = 0.55
 	joinedWeight   = 0.3 // two of its words as one identifier
 	exactWeight    = 1.5 // the same, when the query is that identifier
-	phraseBonus    = 1.8 // two of its words in a row
+	phraseBonus    = 1.4 // two of its words in a row
 
 	// Beside an entry's own words:
-	contextWeight = 0.5  // a word that only its neighbour has
-	contextDecay  = 0.85 // for each step further away
-	answerWeight  = 0.3  // the words of a question that it follows
+	contextWeight = 0.55 // a word that only its neighbour has
+	contextDecay  = 0.9  // for each step further away
+	answerWeight  = 0.35 // the words of a question that it follows
 	askingWeight  = 0.85 // its own, if it is a question
 	openingBonus  = 0.25 // it opens a stretch of work, where news is told
 	verbatimBonus = 1.0  // it holds the query as typed
