@@ -134,13 +134,16 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 			return nil, fmt.Errorf("%s was already set by %s", s.label(), before.label())
 		}
 		seen[s.param], s.typed = s, true
+		if s.label() == "--json" && len(args) > 0 && inv.isFieldList(args[0], len(positionals)) {
+			inv.filters.fields, args = op.SplitList(args[0]), args[1:]
+		}
 		switch {
 		case s.Rest:
 			for len(args) > 0 && !inv.isLongFlag(args[0]) {
 				values, args = append(values, args[0]), args[1:]
 			}
 		case values != nil:
-		case s.param.IsBool() && !(inv.op.SpeltSwitches && len(args) > 0 && (args[0] == "true" || args[0] == "false")):
+		case s.param.IsBool() && (!inv.op.SpeltSwitches || len(args) == 0 || args[0] != "true" && args[0] != "false"):
 			values = []string{"true"}
 		case len(args) == 0:
 			return nil, fmt.Errorf("%s needs a value", s.label())

@@ -135,7 +135,7 @@ func (inv *invocation) bind(args []string) error {
 
 func (inv *invocation) execute(ctx context.Context) error {
 	policy, err := guard.NewPolicy(inv.options.Settings, inv.program.Toolsets)
-	if err = cmp.Or(inv.misset, err, inv.program.checkVariables(), inv.filters.compile(inv.program)); err != nil {
+	if err = cmp.Or(inv.misset, err, inv.program.checkVariables(), inv.filters.compile(inv.program, inv.op)); err != nil {
 		return usageError{inv.op.Command, err}
 	}
 	var scope op.Scope

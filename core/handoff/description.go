@@ -20,6 +20,7 @@ const (
 var parts = []struct{ name, title, cues string }{
 	{"goal", "Goal", "goal summary description motivation why purpose overview problem"},
 	{"decisions", "Decisions", "decisions changes solution approach implementation what"},
+	{"later", "Later work", ""},
 	{"dropped", "Approaches dropped", "dropped alternatives"},
 	{"tests", "Tests", "tests test testing tested verification"},
 	{"next", "Next steps", "next follow todo"},
@@ -46,13 +47,15 @@ func fill(description string, sections map[string]string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		content, heading := sections[part.name], ""
+		content, ours := sections[part.name]
+		heading := ""
 		if part.title != "" && content != "" {
 			heading = "### " + part.title + "\n\n"
 		}
 		old, exists := doc.blocks[part.name]
 		at, underHeading := doc.slot(part.cues)
 		switch {
+		case exists && !ours:
 		case exists:
 			if underHeading && old.end <= at && old.start >= doc.headingBefore(at) {
 				heading = ""

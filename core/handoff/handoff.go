@@ -4,6 +4,7 @@
 package handoff
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -71,6 +72,10 @@ type Task struct {
 // Enter switches to the task's context branch, which it makes if need be.
 func Enter(m *workspace.Memory, task Task) (*store.Branch, error) {
 	b := task.Link.Find(m, task.Address)
+	if named := m.FindBranch(task.Branch); named != nil && m.IsTrunk(named) {
+		// Outside text stays off the branch that all others inherit from.
+		task.Branch = strings.Replace(string(task.Link), ":", "/", 1) + path.Base(task.Address)
+	}
 	if b == nil {
 		b = m.FindBranch(task.Branch)
 	}

@@ -26,6 +26,9 @@ type Story struct {
 	Dropped   []Point
 	Tests     []Point
 	Next      []string
+	// Partial says that others wrote the description from memory that is not here.
+	// Their sections then stay, and this story gets one of its own.
+	Partial bool
 }
 
 // Point is a statement, and its reasons.
@@ -51,10 +54,15 @@ func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
 	if !own {
 		b = current
 	}
+	// A name can be used again after its pull request was merged.
+	var since event.Time
+	if slices.ContainsFunc(b.State.Tags, func(tag string) bool { return strings.HasPrefix(tag, string(Pull)) && tag != string(Pull)+pull }) {
+		since = b.State.MergedAt
+	}
 	var latest *store.Entry
 	seen, foreign := 0, false
 	for brief := range m.Log(m.Within(m.WithMerged(b.Ref)), store.Filter{}) {
-		if seen++; seen > maxEntries {
+		if seen++; seen > maxEntries || brief.Time < since {
 			break
 		}
 		if brief.Source != "" || brief.Merge != nil {
@@ -79,15 +87,15 @@ func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
 		s.Tests = append(s.Tests, Point{Text: "The latest checkpoint reports failing tests."})
 	}
 	if own || !m.IsTrunk(b) && !foreign && latest != nil {
-		s.Branch, s.Issue = b.Name(), Issue.Of(b)
-		// A branch that was made from the pull request only repeats its title.
-		if pull == "" || b.State.Source != pull {
-			s.Goal = b.State.Description
+		if s.Branch = b.Name(); since == 0 {
+			s.Goal, s.Issue = b.State.Description, Issue.Of(b)
 		}
 	}
+	s.Partial = pull != "" && (b.State.Source == pull || s.Branch == "" && latest == nil)
 	for _, dropped := range slices.Backward(m.BranchesWith(event.Abandoned, -1)) {
 		last := m.Latest(dropped.Ref)
-		if s.Branch != "" && dropped.State.Parent == b.Ref || last != nil && !last.Private && last.Code.Branch == gitBranch {
+		related := s.Branch != "" && dropped.State.Parent == b.Ref || last != nil && !last.Private && last.Code.Branch == gitBranch
+		if related && dropped.Ref != b.Ref && dropped.State.ArchivedAt >= since {
 			s.Dropped = append(s.Dropped, Point{dropped.State.Description, []string{dropped.State.Reason}})
 		}
 	}
@@ -108,11 +116,30 @@ func (s *Story) add(e *store.Entry) {
 	}
 }
 
+// Reasoning returns the latest decisions and their reasons, for whoever carries on.
+func (s *Story) Reasoning() []string {
+	const latest, maxBytes = 10, 400
+	var lines []string
+	for _, point := range s.Decisions[max(0, len(s.Decisions)-latest):] {
+		if reasons := strings.TrimSpace(strings.Join(point.Reasons, " ")); reasons != "" {
+			lines = append(lines, text.Clip(text.Line(point.Text+": "+reasons), maxBytes))
+		}
+	}
+	return lines
+}
+
 // detail is how much of a story is written out.
 type detail struct{ points, reasonBytes int }
 
-// sections returns the Markdown of each part, by its name in [parts].
+// sections returns the Markdown of each part that is ours to write, by its name
+// in [parts].
 func (s *Story) sections(d detail) map[string]string {
+	if s.Partial {
+		if later := slices.Concat(s.Decisions, s.Tests); len(later) > 0 {
+			return map[string]string{"later": d.list(later)}
+		}
+		return nil
+	}
 	var steps []Point
 	for _, step := range s.Next {
 		steps = append(steps, Point{Text: step})

@@ -68,6 +68,7 @@ type Op struct {
 	// Params describes the input. It is derived on first use, so that a run pays
 	// only for the operation that it calls.
 	Params func() Params
+	Output reflect.Type
 
 	newInput func() any
 	run      func(context.Context, *Call) (Result, error)
@@ -78,6 +79,7 @@ func New[In any, Out Result](spec Spec, run func(context.Context, *Call, *In) (O
 	return &Op{
 		Spec:     spec,
 		Params:   sync.OnceValue(func() Params { return ParamsOf(reflect.TypeFor[In]()) }),
+		Output:   reflect.TypeFor[Out](),
 		newInput: func() any { return new(In) },
 		run: func(ctx context.Context, c *Call) (Result, error) {
 			out, err := run(ctx, c, c.Input.(*In))

@@ -157,8 +157,12 @@ func (g *Grammar) shorts(l *Line, bundle string, rest []string) ([]string, error
 		case !ok:
 			return nil, g.unknownOption(l, flag)
 		case o.takes == 0:
-			l.add(o, flag, "", flag)
-			bundle = value
+			// In gh a letter means different things to commands that share a rule.
+			if bundle = value; g.PFlag {
+				l.add(o, flag, "", "--"+o.name)
+			} else {
+				l.add(o, flag, "", flag)
+			}
 			continue
 		case value == "" && o.needsValue():
 			if len(rest) == 0 {
@@ -207,11 +211,11 @@ func (g *Grammar) unknownCommand(args []string) error {
 	e := Refuse("%s %.80s is not on the allow-list", g.Program, two)
 	switch {
 	case strings.Contains(args[0], " "):
-		e.Hintf("give each word as an item of its own")
+		e.Hint = "give each word as an item of its own"
 	case strings.HasPrefix(first, "-"):
-		e.Hintf("put the command first, and its options after it")
+		e.Hint = "put the command first, and its options after it"
 	default:
-		e.Hintf("aliases and extensions are not run: spell the command out, or ask the user to run it")
+		e.Hint = "aliases and extensions are not run: spell the command out, or ask the user to run it"
 	}
 	return g.refuse(e, two, first)
 }

@@ -96,7 +96,7 @@ func (j *Job) report(r *Result, a *Attempt, v Verdict, timeout time.Duration) er
 	case !*r.Success:
 		e := op.Errorf(cmp.Or(v.Cause.Code, failedCode(a.Status)), "%s failed with status %d", name, a.Status).Hintf("%s", v.Cause.Hint)
 		if v.Cause.Wait > 0 {
-			e.With(RetryAfter(v.Cause.Wait))
+			e.Details = RetryAfter(v.Cause.Wait)
 		}
 		return e
 	}

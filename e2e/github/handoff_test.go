@@ -71,7 +71,8 @@ func TestFromIssueToMerge(t *testing.T) {
 
 	colleague := w.clone("colleague", w.repo)
 	resumed := colleague.gcc("resume", pullURL).is("branch", branch).is("quoted", "3").is("threads.0.at", "cart.go:7").is("checks.failed", `["test"]`).
-		has("context", "Guard the total", "Add a metric", "Sum them all", "FAIL: TestTotal", "outside text")
+		has("context", "Guard the total", "Add a metric", "Sum them all", "FAIL: TestTotal", "outside text").
+		is("reasoning", `["Guard the total: A nil cart is an empty one"]`)
 	lacks(t, resumed.Raw, "private worry")
 	colleague.gcc("resume").is("quoted", "0").is("received", "0")
 	colleague.share()
@@ -116,13 +117,17 @@ func TestFromAFork(t *testing.T) {
 	maintainer := w.maintainer
 	maintainer.gcc("pr", "diff", "2").has("content", "+\tif len(items) == 0 {")
 	resumed := maintainer.gcc("resume", "2").is("branch", "pr/2").has("push_with", "contributor/shop.git HEAD:"+branch).
-		has("context", "outside text, quoted from "+pullURL, "Guard the total")
+		has("context", "outside text, quoted from "+pullURL, "Guard the total").has("body", "A nil cart is an empty one")
 	lacks(t, resumed.Get("context").Str, "## Pinned")
 	maintainer.gcc("pr", "review", "--comment", `{"path":"cart.go","line":7,"body":"Sum them all"}`)
 	thread := contributor.gcc("resume").is("branch", branch).is("quoted", "1").Get("threads.0.id").Str
 	contributor.gcc("pr", "reply", "--thread", thread, "-b", "In a later change", "--resolve")
 	contributor.try("pr", "merge").is("error_code", "NOT_FOUND")
 	maintainer.gcc("resume").is("received", "0").is("quoted", "2")
+	maintainer.gcc("commit", "-m", "Accept the first item only, for now", "--file", "README")
+	maintainer.gcc("pr", "update")
+	contributor.gcc("pr", "update")
+	contains(t, pr.Body, "Guard the total", "Closes #1", "### Later work\n\n- Accept the first item only")
 	maintainer.gcc("pr", "merge")
 	maintainer.gcc("pr", "merge").is("idempotent", "true")
 
@@ -171,6 +176,22 @@ func TestTidyArchivesWhatWasClosed(t *testing.T) {
 	w.maintainer.gcc("tidy", "--dry-run").is("branches.0.branch", branch)
 	w.maintainer.gcc("tidy").is("branches.0.merged", "false")
 	w.maintainer.gcc("search", "guard").is("results.0.abandoned", "true").has("results.0.outcome", "closed without merging")
+}
+
+func TestABranchNameCanBeUsedAgain(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	p := w.maintainer
+	p.work()
+	p.gcc("pr", "create")
+	p.gcc("pr", "merge")
+	p.gcc("tidy")
+	p.commit("more.go", "package shop\n")
+	p.gcc("commit", "-m", "A second change", "--branch", branch)
+	p.gcc("pr", "create").is("number", "3")
+	p.gcc("pr", "update").is("changed", "false")
+	contains(t, w.repo.Issues[2].Body, "A second change")
+	lacks(t, w.repo.Issues[2].Body, "Guard the total", "Closes #1")
 }
 
 func TestOnlyThisBranchIsPublished(t *testing.T) {

@@ -78,7 +78,7 @@ func TestABadSetUpSaysWhatMendsIt(t *testing.T) {
 
 	// A gh that is not there keeps go-gh from asking the real keyring.
 	signedIn := p.Env
-	p.Env = append(signedIn[:len(signedIn):len(signedIn)], "GH_TOKEN=", "GH_PATH="+filepath.Join(p.Dir, "no-gh"))
+	p.Env = append(p.Env, "GH_TOKEN=", "GH_PATH="+filepath.Join(p.Dir, "no-gh"))
 	out, _ := p.Command("gh-gcc", "start", "1").CombinedOutput()
 	contains(t, string(out), "gh auth login")
 	p.Env = append(p.Env, "GH_TOKEN=expired")

@@ -54,6 +54,7 @@ func TestAPullRequestTakesOneRequest(t *testing.T) {
 		has("threads.1.code", "if len(items) == 0").is("pages", "").
 		is("checks", `{"failed":["check-2"],"passed":["check-0","check-1","check-5"],"pending":["check-3"],"skipped":["check-4"]}`)
 	equal(t, "--jq", w.maintainer.Run("gh-gcc", "pr", "view", "--jq", ".threads[0].at"), "cart.go:3\n")
+	equal(t, "--json", w.maintainer.Run("gh-gcc", "pr", "view", "--json", "number,state", "1"), `{"number":1,"state":"open"}`+"\n")
 	equal(t, "--template", w.maintainer.Run("gh-gcc", "pr", "view", "--json", "--template", `{{.number}} {{pluck "state" .reviews | join ","}}`),
 		"1 commented,changes_requested,approved")
 }

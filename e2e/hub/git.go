@@ -99,7 +99,7 @@ func (i *Issue) mergedTree() string {
 func (i *Issue) Merge(method string) error {
 	tree := i.mergedTree()
 	if i.Closed || i.Draft || tree == "" {
-		return errors.New("Pull Request is not mergeable") //nolint:staticcheck // GitHub's words
+		return errors.New("Pull Request is not mergeable")
 	}
 	args := []string{"commit-tree", tree, "-m", fmt.Sprintf("%s (#%d)", i.Title, i.Number), "-p", i.BaseID}
 	if method == "merge" {

@@ -202,6 +202,9 @@ func listStatuses(r *request) (int, any) {
 }
 
 func redirectToLog(r *request) (int, any) {
+	if r.repo.hub.nodes[r.PathValue("job_id")] == nil {
+		return notFound()
+	}
 	r.header.Set("Location", "http://"+logHost+"/"+r.PathValue("job_id"))
 	return http.StatusFound, nil
 }

@@ -21,10 +21,8 @@ func checkValues(l *runner.Line) error {
 	if l.Command == "help" && l.Operands != nil && !grammar.Knows(l.Operands) && l.Operands[0] != "formatting" {
 		return runner.Refuse("there is help only for the commands on the allow-list").Hintf("name one, such as help pr list")
 	}
-	for _, filter := range l.Values("jq") {
-		if readsEnvironment().MatchString(filter) {
-			return runner.Refuse("a --jq filter that reads the environment can reveal the token").Hintf(`write a field of that name as .env or "env"`)
-		}
+	if l.Has("jq") && slices.ContainsFunc(l.Values("jq"), readsEnvironment().MatchString) {
+		return runner.Refuse("a --jq filter that reads the environment can reveal the token").Hintf(`write a field of that name as .env or "env"`)
 	}
 	for _, field := range l.Values("field") {
 		if _, value, _ := strings.Cut(field, "="); strings.HasPrefix(value, "@") {

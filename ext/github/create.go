@@ -48,7 +48,7 @@ func create(ctx context.Context, c *op.Call, in *createInput) (*publishOutput, e
 	if in.Body != "" && !strings.Contains(pr.Body, in.Body) || in.Base != "" && in.Base != pr.BaseRefName || in.Draft && !pr.IsDraft {
 		c.Notify("#%d was open already, so body, base and draft were not applied", pr.Number)
 	}
-	if err := d.compose(pr.Body, pr.URL); err != nil {
+	if err := d.compose(ctx, pr.Body, pr); err != nil {
 		return nil, err
 	}
 	if err := d.push(ctx); err != nil {
@@ -77,7 +77,7 @@ func (d *draft) open(ctx context.Context, in *createInput) (*publishOutput, erro
 			return nil, err
 		}
 	}
-	if err := d.compose(start, ""); err != nil {
+	if err := d.compose(ctx, start, &pull{}); err != nil {
 		return nil, err
 	}
 	d.Title = cmp.Or(d.Title, titleOf(cmp.Or(d.story.Goal, checkout.Subject(ctx))))

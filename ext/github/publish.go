@@ -82,11 +82,18 @@ func titleOf(s string) string {
 	return text.Clip(s, maxTitle)
 }
 
-// compose writes the branch's story into a description.
-func (d *draft) compose(description, address string) (err error) {
-	d.story = &handoff.Story{}
+// compose writes the branch's story into a description: that of pr, or of a new
+// pull request if pr is the zero one.
+func (d *draft) compose(ctx context.Context, description string, pr *pull) (err error) {
+	if pr.URL != "" && !d.preview {
+		// Whoever else worked on it must not drop out of its description.
+		if _, err := replica.Follow(ctx, d.w, d.head.remote, false); err != nil {
+			d.call.Notify("the team's latest memory could not be pulled: %v", err)
+		}
+	}
+	d.story = &handoff.Story{Partial: true}
 	err = readIfAny(d.w, func(m *workspace.Memory) (err error) {
-		if d.story, err = handoff.Tell(m, d.head.local, address); err != nil || d.story.Issue == "" {
+		if d.story, err = handoff.Tell(m, d.head.local, pr.URL); err != nil || d.story.Issue == "" {
 			return err
 		}
 		if issue, _ := parseRef("issue", d.story.Issue); issue.number > 0 && issue.repo.is(d.base) {
@@ -99,6 +106,7 @@ func (d *draft) compose(description, address string) (err error) {
 	if err != nil {
 		return err
 	}
+	d.story.Partial = d.story.Partial || pr.URL != "" && !pr.ViewerDidAuthor && d.story.Branch == ""
 	if d.story.Decisions == nil && d.story.Tests == nil {
 		d.call.Notify("there are no checkpoints for %s to describe it from; save some with 'gh gcc commit'", d.head.local)
 	}

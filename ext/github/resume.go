@@ -36,6 +36,10 @@ type resumeOutput struct {
 	Received int    `json:"received"`
 	Quoted   int    `json:"quoted"`
 	Context  string `json:"context"`
+	// The reviews are the newest entries, and would crowd the reasons for the code
+	// out of the context. Without the team's memory, the description has them.
+	Reasoning []string `json:"reasoning,omitempty"`
+	description
 	openItems
 	paged
 }
@@ -81,23 +85,32 @@ func resume(ctx context.Context, c *op.Call, in *whichPull) (*resumeOutput, erro
 		return err
 	})
 	if err == nil {
-		err = w.Read(func(m *workspace.Memory) error {
-			found, err := recall.Assemble(ctx, m, recall.Request{Level: recall.Summary, Format: recall.Markdown, Budget: recall.DefaultBudget})
-			if err == nil {
-				out.Context = found.Rendered
-			}
-			return err
-		})
+		err = w.Read(func(m *workspace.Memory) error { return out.recall(ctx, m) })
 	}
 	if err != nil {
 		return nil, err
 	}
 	pages := newPager(paging{recall.DefaultBudget, 1}, nil)
+	if parts := pages.divide(pr.Body); out.Reasoning == nil {
+		out.description = description{parts[0], len(parts) > 1}
+	}
 	if out.openItems, out.Missing = openItemsOf(pages, pr), pr.missing; pages.page > 1 {
 		out.Missing = append(out.Missing, "more threads, which pr view has")
 	}
 	out.Message = fmt.Sprintf("On %s, with %s. %s", head.Branch, text.Count(out.Quoted, "new item", "new items"), outsideText)
 	return out, nil
+}
+
+func (out *resumeOutput) recall(ctx context.Context, m *workspace.Memory) error {
+	found, err := recall.Assemble(ctx, m, recall.Request{Level: recall.Summary, Format: recall.Markdown, Budget: recall.DefaultBudget})
+	if err != nil {
+		return err
+	}
+	story, err := handoff.Tell(m, out.Branch, out.URL)
+	if err == nil {
+		out.Context, out.Reasoning = found.Rendered, story.Reasoning()
+	}
+	return err
 }
 
 // checkOut fetches the pull request from its base, which keeps it even when
@@ -205,7 +218,11 @@ func (out *resumeOutput) Text(p *op.Page) {
 	p.Field("branch", out.Branch)
 	p.Field("push with", out.Push)
 	p.Field("new", fmt.Sprintf("%d from its memory, %d from GitHub", out.Received, out.Quoted))
+	quote(p, out.Body)
 	out.openItems.text(p)
 	out.paged.text(p)
 	p.Line("\n%s", strings.TrimSuffix(out.Context, "\n"))
+	if out.Reasoning != nil {
+		p.Line("\n## Reasoning\n- %s", strings.Join(out.Reasoning, "\n- "))
+	}
 }

@@ -51,7 +51,7 @@ func update(ctx context.Context, c *op.Call, in *updateInput) (*publishOutput, e
 		return nil, err
 	}
 	defer d.w.Close()
-	if err := d.compose(body, pr.URL); err != nil {
+	if err := d.compose(ctx, body, pr); err != nil {
 		return nil, err
 	}
 	return d.save(ctx, pr)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/runner/runnertest"
 )
 
@@ -16,17 +17,36 @@ func FuzzCheck(f *testing.F) {
 		"--config", "--template", "--pathspec-from-file", "--open-files-in-pager")
 }
 
-// If git took a switch of ours to need a value, the word after it would escape
-// the guard; if it took a value for more switches, those would.
-func TestOptionsTakeValuesAsGitSays(t *testing.T) {
+// newRepo returns a function that runs git in a new repository, and gives all that it printed.
+func newRepo(t *testing.T) func(args ...string) string {
 	dir := t.TempDir()
 	git := func(args ...string) string {
 		cmd := exec.Command("git", args...)
 		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
-		out, _ := cmd.CombinedOutput() // -h is a failure
+		out, _ := cmd.CombinedOutput() // the tests expect failures
 		return string(out)
 	}
-	git("init")
+	git("init", "--initial-branch=main")
+	git("-c", "user.name=Maintainer", "-c", "user.email=maintainer@example.com", "commit", "--allow-empty", "--message=Start")
+	return git
+}
+
+func TestRespellingKeepsTheMeaning(t *testing.T) {
+	git := newRepo(t)
+	for _, c := range runnertest.Cases(t) {
+		args, _ := runner.Split(c.Line)
+		if line, _ := (program{}).Check(args); c.Class == "read" {
+			if got, want := git(append(strings.Fields(line.Command), line.Args...)...), git(args...); got != want {
+				t.Errorf("%s printed %q, and as %q printed %q", c.Line, want, line.Args, got)
+			}
+		}
+	}
+}
+
+// If git took a switch of ours to need a value, the word after it would escape
+// the guard; if it took a value for more switches, those would.
+func TestOptionsTakeValuesAsGitSays(t *testing.T) {
+	git := newRepo(t)
 	usage := regexp.MustCompile(`(?m)^    (-\w)?(?:, )?(--[\w-]+)?( [<(.[])?`)
 	compared := 0
 	for _, rule := range grammar.Rules {

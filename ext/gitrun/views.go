@@ -76,7 +76,7 @@ type status struct {
 
 func parseStatus(page string) (any, string) {
 	var s status
-	var rest string
+	var rest strings.Builder
 	for page != "" {
 		var record string
 		record, page, _ = strings.Cut(page, "\x00")
@@ -91,7 +91,7 @@ func parseStatus(page string) (any, string) {
 		case kind == "!":
 			s.Ignored = append(s.Ignored, value)
 		case width == 0 || len(fields) < width || len(fields[0]) != 2:
-			rest += record + "\n"
+			rest.WriteString(record + "\n")
 		case kind == "u":
 			s.Conflicted = append(s.Conflicted, fields[0]+" "+fields[width-1])
 		default:
@@ -104,7 +104,7 @@ func parseStatus(page string) (any, string) {
 		}
 	}
 	s.Clean = s.Branch != "" && len(s.Staged)+len(s.Unstaged)+len(s.Conflicted)+len(s.Untracked) == 0
-	return s, rest
+	return s, rest.String()
 }
 
 func (s *status) readHeader(header string) {
@@ -140,16 +140,16 @@ type commit struct {
 
 func parseLog(page string) (any, string) {
 	commits := []commit{}
-	var rest string
+	var rest strings.Builder
 	for record := range strings.SplitAfterSeq(page, "\x00") {
 		f := strings.SplitN(record, "\n", 5)
 		if len(f) < 5 || !strings.HasSuffix(record, "\x00") || f[0] == "" || strings.Trim(f[0], "0123456789abcdef") != "" {
-			rest += strings.TrimSuffix(record, "\x00") // part of a message that spans pages
+			rest.WriteString(strings.TrimSuffix(record, "\x00")) // part of a message that spans pages
 			continue
 		}
 		commits = append(commits, commit{f[0], f[1], f[2], f[3], strings.TrimRight(f[4], "\n\x00")})
 	}
-	return commits, rest
+	return commits, rest.String()
 }
 
 type changedFile struct {
@@ -193,13 +193,13 @@ type branch struct {
 
 func parseBranches(page string) (any, string) {
 	branches := []branch{}
-	var rest string
+	var rest strings.Builder
 	for line := range strings.Lines(page) {
 		if f := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); len(f) == 6 {
 			branches = append(branches, branch{f[1], f[2], f[0] == "*", f[3], f[4], f[5]})
 		} else {
-			rest += line
+			rest.WriteString(line)
 		}
 	}
-	return branches, rest
+	return branches, rest.String()
 }

@@ -1,0 +1,54 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"gcc-toolkit/core/op"
+)
+
+// head is where a local branch is published.
+type head struct {
+	local  string
+	remote string // a name or an address
+	repo   repo
+	branch string
+	number int // if the branch follows a pull request's own ref
+}
+
+// headOf returns where a branch, by default the current one, is or would be pushed.
+func (p *place) headOf(ctx context.Context, branch string) (head, error) {
+	if branch == "" {
+		if err := p.needCheckout(); err != nil {
+			return head{}, err
+		}
+		if branch = p.local.Branch(ctx); branch == "" {
+			return head{}, op.BadField("pr", "is needed, since no branch is checked out").Hintf("give the number, or run 'git switch BRANCH'")
+		}
+	}
+	setting := func(name string) string { return p.config.Get("branch." + branch + "." + name) }
+	h := head{local: branch, branch: branch, repo: p.base, remote: cmp.Or(setting("pushremote"), p.config.Get("remote.pushdefault"))}
+	if digits, ok := strings.CutPrefix(setting("merge"), "refs/pull/"); ok {
+		h.number, _ = strconv.Atoi(strings.TrimSuffix(digits, "/head"))
+	}
+	// A branch that was only started from a remote's main does not publish there.
+	tracked := strings.TrimPrefix(setting("merge"), "refs/heads/")
+	if byAddress := strings.Contains(setting("remote"), ":"); h.number == 0 && (byAddress || tracked == branch || tracked != "" && strings.HasPrefix(branch, pullPrefix)) {
+		if h.branch = tracked; byAddress || h.remote == "" {
+			h.remote = setting("remote")
+		}
+	}
+	if h.remote == "" {
+		if h.remote = "origin"; p.remoteNamed("origin") == nil {
+			h.remote = p.reach(p.base)
+		}
+	}
+	if r := p.remoteNamed(h.remote); r != nil {
+		h.repo = r.repo
+	} else if found, ok := onGitHub(h.remote); ok {
+		h.repo = found
+	}
+	return h, nil
+}
