@@ -21,7 +21,10 @@ func (s Set) Has(key Key) bool { return s(key) == key }
 // Keys yields the members, newest first.
 func (s Set) Keys() iter.Seq[Key] {
 	return func(yield func(Key) bool) {
-		for key := s(Newest); key > 0 && yield(key); key = s(key - 1) {
+		for key := s(Newest); key > 0; key = s(key - 1) {
+			if !yield(key) {
+				return
+			}
 		}
 	}
 }

@@ -118,13 +118,14 @@ func next(s string, start int) (Word, bool) {
 		}
 		c, size := classAt(s, end)
 		if c == mark || last == ideograph && isJamoTail(s[end:]) {
-			c = last
-		} else if last == ideograph || c == ideograph || c == upper && (last == lower || startsWord(s, end+size)) {
+			end += size
+			continue
+		}
+		if c == other {
+			size = apostrophe(s[end:])
+		}
+		if size == 0 || last == ideograph || c == ideograph || c == upper && (last == lower || startsWord(s, end+size)) {
 			break
-		} else if c == other {
-			if size = apostrophe(s[end:]); size == 0 {
-				break
-			}
 		}
 		last, end = c, end+size
 	}

@@ -42,7 +42,7 @@ func readHistory(repo string) (s suite, parents map[string]string, err error) {
 			return s, nil, err
 		}
 		r := record{c[0], at, event.Checkpoint{Author: c[3], Message: strings.TrimSpace(c[4])}}
-		for _, path := range strings.Fields(c[5]) {
+		for path := range strings.FieldsSeq(c[5]) {
 			if !strings.HasPrefix(path, fragmentsDir) && len(r.Files) < 20 {
 				r.Files = append(r.Files, event.File{Path: path})
 			}
