@@ -31,6 +31,8 @@ var mirrorSettings = [][2]string{
 	{"core.compression", "1"}, {"pack.window", "0"}, {"pack.threads", "1"}, {"push.negotiate", "false"},
 	{"gc.autoDetach", "false"}, {"gc.packRefs", "false"}, {"gc.writeCommitGraph", "false"},
 	{"fetch.writeCommitGraph", "false"}, {"repack.writeBitmaps", "false"},
+	// All arrives as packs, which tidy joins. Unpacking would take another process.
+	{"fastimport.unpackLimit", "0"}, {"fetch.unpackLimit", "1"},
 }
 
 // mirror is a private bare repository with a copy of one remote's memory. The
@@ -171,8 +173,7 @@ func (m *mirror) commit(ctx context.Context, parent commit, fill func(add func(n
 	}()
 	importer := m.git
 	importer.Stdin = stream
-	// A small pack is left as it is: unpacking it would take a second process.
-	id, err := importer.Output(ctx, "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force", "--done", "--depth=0")
+	id, err := importer.Output(ctx, "fast-import", "--quiet", "--force", "--done", "--depth=0")
 	stream.Close()
 	next.ID = id
 	return next, cmp.Or(<-filled, err)
@@ -193,9 +194,18 @@ func (m *mirror) prune(ctx context.Context, tip string) error {
 
 // tidy joins small packs once there are enough of them to slow git down.
 func (m *mirror) tidy(ctx context.Context) error {
-	const maxPacks, largePack = 50, "8m"
-	if files, _ := os.ReadDir(m.path("objects/pack")); len(files) < 2*maxPacks {
+	const maxSmall, large = 50, 8 << 20
+	files, _ := os.ReadDir(m.path("objects/pack")) // there is none at first
+	small := 0
+	for _, file := range files {
+		if filepath.Ext(file.Name()) == ".pack" {
+			if info, err := file.Info(); err == nil && info.Size() < large {
+				small++
+			}
+		}
+	}
+	if small < maxSmall {
 		return nil
 	}
-	return m.git.Stream(ctx, io.Discard, "-c", "gc.bigPackThreshold="+largePack, "gc", "--quiet", "--prune=now")
+	return m.git.Stream(ctx, io.Discard, "-c", fmt.Sprint("gc.bigPackThreshold=", large), "gc", "--quiet", "--prune=now")
 }

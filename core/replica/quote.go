@@ -25,6 +25,8 @@ type Stranger struct {
 	URL string
 	// Ref holds the memory there, if it is not the usual one.
 	Ref string
+	// Identity is a file with the user's private key, if that memory is encrypted.
+	Identity string
 	// Branch is where the entries go, and is made if it is missing. By default
 	// it is named after the remote.
 	Branch string
@@ -41,7 +43,7 @@ func Quote(ctx context.Context, w *workspace.Workspace, from Stranger) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	return r.exchange(ctx, w, Options{Ref: from.Ref}, func(ctx context.Context, x *exchange) error {
+	return r.exchange(ctx, w, Options{Ref: from.Ref, Identity: from.Identity}, func(ctx context.Context, x *exchange) error {
 		return x.quote(ctx, from.Branch, from.Source)
 	})
 }

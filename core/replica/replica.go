@@ -145,6 +145,11 @@ func (r *remote) exchange(ctx context.Context, w *workspace.Workspace, o Options
 }
 
 func begin(w *workspace.Workspace, r *remote, o Options) (*exchange, error) {
+	if w.Repo == nil && !w.Exists() { // which fails, before any folder is made, unless GCC_DIR names one
+		if err := w.Start(func(*workspace.Memory) error { return nil }); err != nil {
+			return nil, err
+		}
+	}
 	dir, lock, err := w.LockMirror(r.Remote)
 	if err != nil {
 		return nil, err
@@ -174,7 +179,7 @@ func (x *exchange) load() error {
 		return err
 	}
 	s := &x.state
-	s.Name = x.remote.String()
+	s.Name, s.Address = x.remote.String(), x.remote.Address()
 	if choice := x.options.Choice; choice != "" {
 		if x.trusted = true; choice == Encrypted || len(s.Joining) == 0 {
 			s.Choice = choice

@@ -26,9 +26,10 @@ const (
 
 // state is what this clone knows of a remote.
 type state struct {
-	Name   string `json:"name"`
-	Ref    string `json:"ref,omitempty"` // if not the default
-	Choice Choice `json:"choice,omitempty"`
+	Name    string `json:"name"`
+	Address string `json:"address"`
+	Ref     string `json:"ref,omitempty"` // if not the default
+	Choice  Choice `json:"choice,omitempty"`
 	seen
 
 	// Team is the pinned keyring.
@@ -82,6 +83,7 @@ func decodeState(value string) (s state, err error) {
 // Standing is how a remote stood at the last exchange with it.
 type Standing struct {
 	Remote    string `json:"remote"`
+	Address   string `json:"address"` // the name may since lead elsewhere
 	Unsent    int    `json:"unsent"`
 	Encrypted bool   `json:"encrypted"`
 	// RecipientChanges wait for the next push.
@@ -101,7 +103,7 @@ func Standings(m *workspace.Memory) (remotes []Standing, onlyHere int, err error
 		if err != nil {
 			return nil, 0, err
 		}
-		remotes = append(remotes, Standing{s.Name, m.CountMissing(s.Held), s.encrypted(), len(s.Joining) + len(s.Leaving), s.Kept})
+		remotes = append(remotes, Standing{s.Name, s.Address, m.CountMissing(s.Held), s.encrypted(), len(s.Joining) + len(s.Leaving), s.Kept})
 		if !m.Renumbered(s.Held) {
 			m.Hold(&anywhere, s.Held.Runs...)
 		}

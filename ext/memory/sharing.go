@@ -33,7 +33,7 @@ var pullOp = op.New(op.Spec{
 	Effect:   op.LocalWrite, OpenWorld: true,
 }, inWorkspace(func(ctx context.Context, w *workspace.Workspace, in *pullInput) (*exchanged, error) {
 	if in.Branch != "" {
-		return reportExchange(replica.Quote(ctx, w, replica.Stranger{URL: in.Remote, Ref: in.Ref, Branch: in.Branch}))
+		return reportExchange(replica.Quote(ctx, w, replica.Stranger{URL: in.Remote, Ref: in.Ref, Identity: in.Identity, Branch: in.Branch}))
 	}
 	return reportExchange(replica.Pull(ctx, w, in.options()))
 }))

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica"
 	"gcc-toolkit/core/store"
@@ -41,7 +43,11 @@ func events(n int) string { return text.Count(n, "event", "events") }
 
 func (s *sharingStatus) writeSharing(p *op.Page) {
 	for _, r := range s.Remotes {
-		line := r.Remote + ": " + events(r.Unsent) + " unsent"
+		name := r.Remote
+		if slices.ContainsFunc(s.Remotes, func(other replica.Standing) bool { return other.Remote == name && other.Address != r.Address }) {
+			name += " at " + r.Address
+		}
+		line := name + ": " + events(r.Unsent) + " unsent"
 		if r.Encrypted {
 			line += ", encrypted"
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"filippo.io/age"
 	"filippo.io/age/agessh"
@@ -100,7 +101,9 @@ func (ids *Identities) parseSSH(file string, pem []byte) ([]privateKey, error) {
 	signer, err := ssh.ParsePrivateKey(pem)
 	if locked, ok := errors.AsType[*ssh.PassphraseMissingError](err); ok && locked.PublicKey != nil {
 		key.public.Key = authorized(locked.PublicKey)
-		key.Identity, err = agessh.NewEncryptedSSHIdentity(locked.PublicKey, pem, func() ([]byte, error) { return ids.Passphrase(file) })
+		// It asks once, however many keyrings a history has.
+		ask := sync.OnceValues(func() ([]byte, error) { return ids.Passphrase(file) })
+		key.Identity, err = agessh.NewEncryptedSSHIdentity(locked.PublicKey, pem, ask)
 	} else if err == nil {
 		key.public.Key = authorized(signer.PublicKey())
 		key.Identity, err = agessh.ParseIdentity(pem)
