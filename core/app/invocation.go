@@ -40,7 +40,11 @@ func newInvocation(p *Program, o *op.Op) *invocation {
 	common := op.ParamsOf(reflect.TypeFor[options]())
 	inv.slots = slices.Concat(slotsOf(o.Params(), inv.input), slotsOf(common, &inv.options))
 	if p.JQ != nil {
-		inv.slots = append(inv.slots, slotsOf(op.ParamsOf(reflect.TypeFor[filters]()), &inv.filters)...)
+		for _, s := range slotsOf(op.ParamsOf(reflect.TypeFor[filters]()), &inv.filters) {
+			if !inv.isLongFlag(s.label()) { // a command's own flag of that name wins
+				inv.slots = append(inv.slots, s)
+			}
+		}
 	}
 	inv.misset, inv.invalid = common.SetDefaults(&inv.options), o.Params().SetDefaults(inv.input)
 	return inv
