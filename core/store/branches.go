@@ -68,8 +68,13 @@ func (tx *Tx) Branch(name string) (*Branch, error) {
 // Branches returns those that are not deleted: the active ones first, each
 // group with its latest work first. A negative limit is none.
 func (tx *Tx) Branches(limit int) []*Branch {
-	return tx.selectBranches(`WHERE ref IN (SELECT ref FROM branches WHERE status <> 'deleted' ORDER BY status <> 'active', clock DESC, ref LIMIT ?)
-		ORDER BY status <> 'active', clock DESC, ref`, limit)
+	archived := append(tx.BranchesWith(event.Merged, limit), tx.BranchesWith(event.Abandoned, limit)...)
+	slices.SortStableFunc(archived, func(a, b *Branch) int { return cmp.Compare(b.Clock, a.Clock) })
+	list := append(tx.BranchesWith(event.Active, limit), archived...)
+	if limit >= 0 && len(list) > limit {
+		return list[:limit]
+	}
+	return list
 }
 
 // BranchesWith returns the branches of one status, with the latest work first.
@@ -78,7 +83,9 @@ func (tx *Tx) BranchesWith(status event.Status, limit int) []*Branch {
 }
 
 // DisputedBranches returns those that have rivals.
-func (tx *Tx) DisputedBranches() []*Branch { return tx.selectBranches(`WHERE disputed ORDER BY ref`) }
+func (tx *Tx) DisputedBranches() []*Branch {
+	return tx.selectBranches(`INDEXED BY disputed_branches WHERE disputed ORDER BY ref`)
+}
 
 // Totals counts what the branches that are not deleted hold.
 type Totals struct {
@@ -88,7 +95,10 @@ type Totals struct {
 // Totals returns the totals.
 func (tx *Tx) Totals() (t Totals) {
 	tx.saveBranches()
-	tx.db.Query(`SELECT sum(status = 'active'), sum(status <> 'active'), sum(entries) FROM branches WHERE status <> 'deleted'`).
-		One(&t.Active, &t.Archived, &t.Entries)
+	const query = `SELECT count(*), coalesce(sum(entries), 0) FROM branches WHERE status IN (?, ?)`
+	var archivedEntries int
+	tx.db.Query(query, string(event.Active), string(event.Active)).One(&t.Active, &t.Entries)
+	tx.db.Query(query, string(event.Merged), string(event.Abandoned)).One(&t.Archived, &archivedEntries)
+	t.Entries += archivedEntries
 	return t
 }

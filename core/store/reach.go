@@ -47,6 +47,12 @@ func (tx *Tx) extend(r Reach, ref event.Ref, limit int64) {
 		ref   event.Ref
 		limit int64
 	}
+	// Most merged branches have no merges of their own, and need no visit.
+	targets := map[string]bool{}
+	var target string
+	for range tx.db.Query(`SELECT DISTINCT target FROM merges`).Each(&target) {
+		targets[target] = true
+	}
 	for todo := []step{{ref, limit}}; len(todo) > 0; todo = todo[1:] {
 		at := todo[0]
 		reached := r[at.ref]
@@ -56,10 +62,9 @@ func (tx *Tx) extend(r Reach, ref event.Ref, limit int64) {
 		r[at.ref] = at.limit
 		var source string
 		var clock int64
-		var nested bool
-		for range tx.db.Query(`SELECT source, clock, EXISTS (SELECT 1 FROM merges inner_merge WHERE inner_merge.target = merges.source)
-			FROM merges WHERE target = ? AND clock > ? AND clock <= ?`, string(at.ref), reached, at.limit).Each(&source, &clock, &nested) {
-			if nested {
+		for range tx.db.Query(`SELECT source, clock FROM merges WHERE target = ? AND clock > ? AND clock <= ?`,
+			string(at.ref), reached, at.limit).Each(&source, &clock) {
+			if targets[source] {
 				todo = append(todo, step{event.Ref(source), clock})
 			} else {
 				r[event.Ref(source)] = max(r[event.Ref(source)], clock)

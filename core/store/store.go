@@ -46,6 +46,8 @@ CREATE TABLE replaced(old BLOB, kind TEXT, seq INT, PRIMARY KEY(old, kind, seq))
 CREATE TABLE heads(kind TEXT, branch TEXT, id BLOB, PRIMARY KEY(kind, branch, id)) WITHOUT ROWID;
 CREATE TABLE merges(target TEXT, clock INT, source TEXT, total INT, PRIMARY KEY(target, clock, source)) WITHOUT ROWID;
 CREATE TABLE branches(ref TEXT PRIMARY KEY, status TEXT, disputed INT, entries INT, clock INT, record TEXT);
+CREATE INDEX branches_by_work ON branches(status, clock DESC, ref, entries);
+CREATE INDEX disputed_branches ON branches(ref) WHERE disputed;
 CREATE TABLE labels(ref TEXT PRIMARY KEY, record TEXT);
 ` + index.Schema
 
