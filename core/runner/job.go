@@ -137,6 +137,9 @@ func (j *Job) Ask(ctx context.Context, args ...string) (string, bool) {
 
 // prepare runs every check that needs the file system.
 func (j *Job) prepare(ctx context.Context) error {
+	if j.Effect != op.Read && InGitDir(j.Dir) {
+		return Refuse("%s is among git's own files", j.Dir).Hintf("give a folder of the worktree as cwd")
+	}
 	repo, err := git.Find(ctx, j.Dir)
 	if j.Root = j.Dir; err == nil {
 		j.Repo, j.Root = repo, cmp.Or(repo.Top, repo.GitDir)

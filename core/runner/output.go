@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,10 +21,11 @@ import (
 )
 
 const (
-	pageSize  = 16 << 10
-	chunkSize = 256 << 10 // masked at a time
-	maxKept   = 64 << 20  // of one stream
-	keptFor   = time.Hour
+	pageSize     = 16 << 10
+	chunkSize    = 256 << 10 // masked at a time
+	maxKept      = 64 << 20  // of one stream
+	maxKeptInAll = 256 << 20
+	keptFor      = time.Hour
 )
 
 // capture takes one stream of a child. It masks credentials, holds the first
@@ -142,13 +145,27 @@ func createKept() (*os.File, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	entries, _ := os.ReadDir(dir) // what cannot be swept now will be next time
+	sweep(dir)
+	return os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
+// sweep removes the output that is too old, and the oldest of what is too much.
+// What cannot be removed now will be next time.
+func sweep(dir string) {
+	var files []fs.FileInfo
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
 		}
 	}
-	return os.OpenFile(filepath.Join(dir, rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var total int64
+	for _, file := range files {
+		if total += file.Size(); total > maxKeptInAll || time.Since(file.ModTime()) > keptFor {
+			_ = os.Remove(filepath.Join(dir, file.Name()))
+		}
+	}
 }
 
 // readPage returns the page that a cursor points to, and the view of it.

@@ -90,11 +90,16 @@ func (r *repository) borrowed() string {
 	if firstLine(filepath.Join(common, "objects", "info", "alternates")) != "" {
 		return "it borrows objects from another repository"
 	}
-	for _, dir := range slices.Compact([]string{common, r.Repo.GitDir}) {
-		entries, _ := os.ReadDir(dir) // what we cannot list, git cannot use
+	for dirs := slices.Compact([]string{common, r.Repo.GitDir}); len(dirs) > 0; dirs = dirs[1:] {
+		entries, _ := os.ReadDir(dirs[0]) // what we cannot list, git cannot use
 		for _, entry := range entries {
-			if entry.Type() == fs.ModeSymlink && entry.Name() != "hooks" && !runner.Within(common, runner.Resolve(dir, entry.Name())) {
-				return "its " + entry.Name() + " is a link to somewhere else"
+			name := entry.Name()
+			if entry.Type() == fs.ModeSymlink && name != "hooks" && name != "exclude" && !runner.Within(common, runner.Resolve(dirs[0], name)) {
+				return "its " + name + " is a link to somewhere else"
+			}
+			// Git shows what is in these, or quotes it in errors.
+			if entry.IsDir() && slices.Contains([]string{"objects", "pack", "info", "rebase-merge", "rebase-apply", "sequencer"}, name) {
+				dirs = append(dirs, filepath.Join(dirs[0], name))
 			}
 		}
 	}

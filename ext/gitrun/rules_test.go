@@ -72,3 +72,17 @@ func TestOptionsTakeValuesAsGitSays(t *testing.T) {
 		t.Errorf("only %d options were compared", compared)
 	}
 }
+
+// A page can start or end anywhere, and holds the repository's own text.
+func FuzzParse(f *testing.F) {
+	f.Add("# branch.ab +1 -2\x002 R. N... 1 1 1 a b R100 new\x00old\x00u UU\x00")
+	f.Add("1\t2\ta.txt\n-\t-\tb.png\n\ndiff --git")
+	f.Add("abc\ndate\nauthor\n\nmessage\x00*\tmain\tabc\t\t\t\n")
+	f.Fuzz(func(t *testing.T, page string) {
+		for _, view := range []string{"status", "log", "diff", "branch"} {
+			if data, rest := (program{}).Parse(view, page); data == nil && len(rest) != len(page) {
+				t.Errorf("%s lost text: %q became %q", view, page, rest)
+			}
+		}
+	})
+}
