@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // Set gives the parameter a value that was typed as text. A list grows by it,
@@ -121,6 +123,10 @@ func (params Params) Decode(args []byte, input any, ignored *[]string) error {
 	if len(args) == 0 {
 		args = []byte("{}")
 	}
+	// The standard decoder bounds nesting and names a fault; the rest can then be quick.
+	if !json.Valid(args) {
+		return BadField("arguments", "are not valid JSON: %v", json.Unmarshal(args, new(json.RawMessage)))
+	}
 	if err := params.decode(args, input, ignored); err != nil {
 		return err
 	}
@@ -129,10 +135,7 @@ func (params Params) Decode(args []byte, input any, ignored *[]string) error {
 
 func (params Params) decode(object []byte, input any, ignored *[]string) error {
 	var members map[string]json.RawMessage
-	if err := json.Unmarshal(object, &members); err != nil {
-		if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
-			return BadField("arguments", "are not valid JSON: %v", err)
-		}
+	if err := fastjson.Unmarshal(object, &members); err != nil {
 		return BadField("arguments", "must be a JSON object, not a list or a single value")
 	}
 	if err := params.SetDefaults(input); err != nil {
@@ -181,7 +184,7 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 	case raw[0] == '"':
 		s := string(raw[1 : len(raw)-1])
 		if strings.Contains(s, `\`) {
-			if err := json.Unmarshal(raw, &s); err != nil {
+			if err := fastjson.Unmarshal(raw, &s); err != nil {
 				return err
 			}
 		}
@@ -197,7 +200,7 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 		return p.Fields.decode(raw, v.Addr().Interface(), ignored)
 	case raw[0] == '[' && v.Kind() == reflect.Slice:
 		var items []json.RawMessage
-		if err := json.Unmarshal(raw, &items); err != nil {
+		if err := fastjson.Unmarshal(raw, &items); err != nil {
 			return err
 		}
 		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"gcc-toolkit/core/event"
@@ -60,24 +62,21 @@ func (tx *Tx) AddAll(events iter.Seq2[*event.Event, error]) (added, known int, e
 		event *event.Event
 		doc   index.Packed
 	}
-	batches, stop := make(chan []analyzed, 2), make(chan struct{})
+	batches := make(chan []analyzed, 2)
+	var failed atomic.Bool
 	go func() {
 		defer close(batches)
 		var a analyzer
 		var batch []analyzed
 		size := 0
 		for e, failure := range events {
-			if err = failure; err != nil {
+			if err = failure; err != nil || failed.Load() {
 				return
 			}
 			batch = append(batch, analyzed{e, a.document(e)})
 			if size += len(e.RawHeader) + len(e.Body); size >= batchBytes {
-				select {
-				case batches <- batch:
-					batch, size = nil, 0
-				case <-stop:
-					return
-				}
+				batches <- batch
+				batch, size = nil, 0
 			}
 		}
 		batches <- batch
@@ -86,6 +85,7 @@ func (tx *Tx) AddAll(events iter.Seq2[*event.Event, error]) (added, known int, e
 	// The index of ids is written all over, and is slow unless it is cached.
 	tx.db.Script(`PRAGMA cache_size = -16000`)
 	defer tx.db.Script(`PRAGMA cache_size = -2000`)
+	tx.noForgets = tx.db.Query(`SELECT 1 FROM replaced WHERE kind = ?`, string(event.KindForget)).Int() == 0
 	for batch := range batches {
 		for _, item := range batch {
 			if tx.add(item.event, item.doc) {
@@ -96,13 +96,10 @@ func (tx *Tx) AddAll(events iter.Seq2[*event.Event, error]) (added, known int, e
 			}
 		}
 		if tx.Err() != nil {
-			close(stop)
-			for range batches { // until the sequence has let go of its input
-			}
-			return 0, 0, tx.Err()
+			failed.Store(true) // the loop goes on until the sequence has let go of its input
 		}
 	}
-	return added, known, err
+	return added, known, cmp.Or(tx.Err(), err)
 }
 
 func (tx *Tx) add(e *event.Event, doc index.Packed) bool {
@@ -139,6 +136,7 @@ func (tx *Tx) projectHeader(seq int64, e *event.Event) {
 	if e.Version != event.Version {
 		return
 	}
+	tx.noForgets = tx.noForgets && e.Kind != event.KindForget
 	for _, old := range e.Replaces {
 		tx.db.Exec(`INSERT OR IGNORE INTO replaced VALUES (?, ?, ?)`, old[:], string(e.Kind), seq)
 		tx.db.Exec(`DELETE FROM heads WHERE kind = ? AND branch = ? AND id = ?`, string(e.Kind), string(e.Branch), old[:])

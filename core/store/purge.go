@@ -26,7 +26,7 @@ func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
 // purgeOrdered reports whether e must be erased: by order of the clone that
 // wrote it, or of this one. Any other clone's order only hides it.
 func (tx *Tx) purgeOrdered(e *event.Event) bool {
-	if e.Kind != event.KindCheckpoint && e.Kind != event.KindRoadmap {
+	if tx.noForgets || e.Kind != event.KindCheckpoint && e.Kind != event.KindRoadmap {
 		return false
 	}
 	return slices.ContainsFunc(tx.Replacements(e.ID), func(later *event.Event) bool {

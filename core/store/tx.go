@@ -23,6 +23,8 @@ type Tx struct {
 	*known
 	clock    int64
 	analyzer analyzer
+	// noForgets spares a bulk write from looking for a purge of each event.
+	noForgets bool
 }
 
 // known is the small things that most transactions read. They hold for as long
