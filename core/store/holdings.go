@@ -52,6 +52,12 @@ func (h Holdings) has(seq int64) bool {
 	return at < len(h.Runs) && h.Runs[at][0] < seq
 }
 
+// Holds reports whether the place has an event.
+func (tx *Tx) Holds(h Holdings, id event.ID) bool {
+	seq, _ := tx.find(id)
+	return h.has(seq)
+}
+
 // gaps returns the runs that h leaves out.
 func (tx *Tx) gaps(h Holdings) (gaps []Run) {
 	var after int64

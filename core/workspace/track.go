@@ -71,6 +71,17 @@ func (m *Memory) filesAreDue() bool {
 	return m.Repo != nil && m.Repo.Top != "" && m.Setting(Policy) == Track && m.CountMissing(loadHoldings(m.Tx, writtenKey)) > 0
 }
 
+// tellOfCommittedCopies says what a purge cannot reach.
+func (m *Memory) tellOfCommittedCopies(erased []*event.Event) {
+	if !slices.ContainsFunc(erased, func(e *event.Event) bool { return m.Holds(m.Committed(), e.ID) }) {
+		return
+	}
+	m.Call.Notify("git's history keeps the purged text, in a file under %s", EventsDir)
+	if m.Setting(Policy) != Track {
+		m.Call.Notify("only a clone with 'git gcc track on' replaces that file, or passes the purge on through git")
+	}
+}
+
 // writeEventFiles carries out the track policy. The lock is held. What cannot be
 // written fails no call, and is tried again by the next write.
 func (w *Workspace) writeEventFiles() {

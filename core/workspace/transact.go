@@ -122,6 +122,7 @@ func (w *Workspace) Init(fn func(*Memory) error) error {
 			m := &Memory{Tx: tx, Workspace: w, writable: true}
 			err := fn(m)
 			erased, track = tx.Erased(), m.filesAreDue()
+			m.tellOfCommittedCopies(erased)
 			return err
 		})
 		if err != nil {
