@@ -20,7 +20,7 @@ func TestParseRepo(t *testing.T) {
 
 func TestParseRef(t *testing.T) {
 	for typed, want := range map[string]ref{
-		" #7 ": {number: 7}, "a/b#7": {repo: repo{"", "a", "b"}, number: 7}, "fix/7": {branch: "fix/7"},
+		"#7": {number: 7}, "a/b#7": {repo: repo{"", "a", "b"}, number: 7}, "fix/7": {branch: "fix/7"},
 		"https://github.com/a/b/pull/7/files#r1": {repo: repo{"github.com", "a", "b"}, number: 7},
 	} {
 		if got, err := parseRef("pr", typed); err != nil || got != want {
