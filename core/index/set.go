@@ -39,6 +39,17 @@ func (s Set) Between(low, high Key) Set {
 	}
 }
 
+// Without returns the members that a test does not rule out.
+func (s Set) Without(out func(Key) bool) Set {
+	return func(upTo Key) Key {
+		key := s(upTo)
+		for key > 0 && out(key) {
+			key = s(key - 1)
+		}
+		return key
+	}
+}
+
 // And returns the members of both sets. Each lets the other skip ahead.
 func (s Set) And(other Set) Set {
 	return func(upTo Key) Key {

@@ -31,14 +31,19 @@ func (s *selection) gather() {
 	s.take(15, s.history(s.lineage, 3, 10))
 	s.take(25, s.relevant)
 	s.take(8, s.abandoned)
-	s.take(15, branches)
+	s.take(8, branches)
 	s.take(all, goals)
 	s.take(30, s.pinned())
 	if s.Level != Summary || s.Budget == 0 {
 		s.take(all, branches)
 	}
-	reach := s.reach()
-	if s.take(all, s.history(reach, 0, -1)) {
+	// A budget is a ceiling. Past a point, one more old subject line tells an agent
+	// less than the tokens that it costs.
+	reach, older := s.reach(), all
+	if s.Level == Summary && s.Budget > 0 {
+		older = 25
+	}
+	if s.take(older, s.history(reach, 0, -1)) {
 		s.entries = len(s.taken)
 	} else {
 		s.entries = s.count(reach) - s.hidden
@@ -83,6 +88,9 @@ func (s *selection) branches() iter.Seq[pick] {
 	return resumable(s.listed, func(b *store.Branch) pick {
 		data := BranchData{BranchItem: NewBranchItem(b), ref: b.Ref}
 		s.m.Redact(&data)
+		if s.Budget > 0 {
+			data.Tags = data.Tags[:min(len(data.Tags), 10)]
+		}
 		data.Description = text.Clip(data.Description, max(200, 3*s.unit))
 		return pick{add: func(d *Data) { d.Branches = append(d.Branches, data) }, size: len(data.markdown())}
 	})
@@ -108,7 +116,7 @@ func (s *selection) pinned() iter.Seq[pick] {
 	)
 	return func(yield func(pick) bool) {
 		for e := range s.marked(set) {
-			if e.Source == "" && !s.taken[e.ID] && !yield(s.entry(func(d *Data) *[]Note { return &d.Pinned }, e, 6*s.unit)) {
+			if e.Source == "" && !s.taken[e.Key] && !yield(s.entry(func(d *Data) *[]Note { return &d.Pinned }, e, 6*s.unit)) {
 				return
 			}
 		}
@@ -195,10 +203,8 @@ func (s *selection) history(reach store.Reach, long, limit int) iter.Seq[pick] {
 	return func(yield func(pick) bool) {
 		n := 0
 		s.hidden = 0
-		for e := range s.m.Log(s.m.Within(reach), s.Filter) {
-			if s.taken[e.ID] {
-				continue
-			}
+		untaken := s.m.Within(reach).Without(func(key index.Key) bool { return s.taken[key] })
+		for e := range s.m.Log(untaken, s.Filter) {
 			if e.Type == event.TypeSummary || !s.holds(e) {
 				s.hidden++
 				continue
@@ -221,7 +227,7 @@ func (s *selection) history(reach store.Reach, long, limit int) iter.Seq[pick] {
 func (s *selection) relevant(yield func(pick) bool) {
 	const maxHits, maxFiles = 12, 20
 	offer := func(e *store.Entry, snippet string) bool {
-		if s.taken[e.ID] || e.Type == event.TypeSummary || !s.holds(e) {
+		if s.taken[e.Key] || e.Type == event.TypeSummary || !s.holds(e) {
 			return true
 		}
 		note := s.note(e, 5*s.unit)

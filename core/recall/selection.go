@@ -10,6 +10,7 @@ import (
 
 	"gcc-toolkit/core/codelink"
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
@@ -32,7 +33,7 @@ type selection struct {
 	frame   Data
 	picks   []pick
 	used    int // bytes of Markdown that the picks will about take
-	taken   map[event.ID]bool
+	taken   map[index.Key]bool
 	entries int // that a context without a budget would hold
 	hidden  int // that the last walk through history passed over as no longer true
 }
@@ -45,7 +46,7 @@ type pick struct {
 }
 
 func newSelection(m *workspace.Memory, req Request) (*selection, error) {
-	s := &selection{Request: req, m: m, tree: codelink.NewTree(m.Top), focus: req.Scope, taken: map[event.ID]bool{}, limit: math.MaxInt32}
+	s := &selection{Request: req, m: m, tree: codelink.NewTree(m.Top), focus: req.Scope, taken: map[index.Key]bool{}, limit: math.MaxInt32}
 	if req.Scope == nil {
 		current, err := m.Current()
 		if err != nil {
@@ -74,9 +75,13 @@ func newSelection(m *workspace.Memory, req Request) (*selection, error) {
 // with an entry that passes it.
 func (s *selection) listBranches() {
 	const lineSize = 40
+	most := 8*s.unit/lineSize + 10 // that could be shown, unless the level is about them
+	if s.Level != Summary {
+		most = 30*s.unit/lineSize + 10
+	}
 	all, unread := s.Scope, 0
 	if all == nil {
-		limit := 15*s.unit/lineSize + 10
+		limit := most
 		if !s.Filter.IsZero() || s.Budget == 0 {
 			limit = -1
 		}
@@ -98,7 +103,7 @@ func (s *selection) listBranches() {
 		}
 	}
 	if s.Scope == nil {
-		s.frame.Filters.Scope = s.frame.Filters.Scope[:min(len(all), 15*s.unit/lineSize+10)]
+		s.frame.Filters.Scope = s.frame.Filters.Scope[:min(len(all), most)]
 		slices.Sort(s.frame.Filters.Scope)
 	}
 	s.frame.Summary.OmittedBranches = len(s.listed) + unread
@@ -152,7 +157,7 @@ func (s *selection) take(percent int, picks iter.Seq[pick]) bool {
 			return false
 		}
 		if p.note != nil {
-			s.taken[p.note.entry.ID] = true
+			s.taken[p.note.entry.Key] = true
 		}
 		s.picks, s.used = append(s.picks, p), s.used+p.size
 	}

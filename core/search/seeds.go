@@ -17,13 +17,14 @@ type seed struct {
 	branch event.Ref
 }
 
+func everything(upTo index.Key) index.Key { return upTo }
+
 // seeds returns the best matches that the query covers. It first assumes that
 // it covers most entries, and only if that yields too few does it read all.
 func (s *search) seeds() []seed {
 	var allowed index.Set
-	all := index.Set(func(upTo index.Key) index.Key { return upTo })
 	if !s.Filter.IsZero() {
-		allowed = s.tx.Narrow(all, s.Filter)
+		allowed = s.tx.Narrow(everything, s.Filter)
 	}
 	want := s.Limit + spareSeeds
 	budget := maxPostings
@@ -49,13 +50,7 @@ func (s *search) scope() index.Set {
 	for _, b := range s.tx.BranchesWith(event.Deleted, -1) {
 		gone[b.Ref] = event.MaxClock
 	}
-	deleted := s.tx.Within(gone)
-	return func(upTo index.Key) index.Key {
-		for upTo > 0 && deleted.Has(upTo) {
-			upTo--
-		}
-		return upTo
-	}
+	return index.Set(everything).Without(s.tx.Within(gone).Has)
 }
 
 func (s *search) covered(best []seed, want int) (seeds []seed) {
