@@ -7,12 +7,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"hash/fnv"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
 )
 
@@ -28,12 +28,14 @@ const (
 
 // Tree is a worktree as it is now. It reads nothing outside it.
 type Tree struct {
-	top    string
-	hashes map[string]string
+	top   string
+	cache *versions
 }
 
-// NewTree returns the worktree at top.
-func NewTree(top string) *Tree { return &Tree{top, map[string]string{}} }
+// NewTree returns the worktree at top, for one call.
+func NewTree(c *op.Call, top string) *Tree {
+	return &Tree{top, op.Kept[versions](c.Process)}
+}
 
 // Path returns a path that was typed in dir as it is known from the top. One
 // that leads to no file from dir is taken to be from the top already.
@@ -93,11 +95,12 @@ func (t *Tree) Capture(paths []string) []event.File {
 			continue
 		}
 		seen[path] = true
-		hash, content := t.read(path)
-		file := event.File{Path: path, Hash: hash}
-		if room > 0 && len(content) > 0 && bytes.IndexByte(content, 0) < 0 {
-			file.Lines = filterOf(content)
-			room -= len(file.Lines)
+		file := event.File{Path: path}
+		if v := t.version(path); v != nil {
+			if file.Hash = v.hash; room > 0 {
+				file.Lines = v.lines()
+				room -= len(file.Lines)
+			}
 		}
 		files = append(files, file)
 	}
@@ -110,51 +113,9 @@ func (t *Tree) Stale(files []event.File) bool {
 		if file.Hash == "" {
 			continue
 		}
-		now, ok := t.hashes[file.Path]
-		if !ok {
-			now, _ = t.read(file.Path)
-			t.hashes[file.Path] = now
-		}
-		if now != file.Hash {
+		if now := t.version(file.Path); now == nil || now.hash != file.Hash {
 			return true
 		}
 	}
 	return false
-}
-
-// filterOf returns a Bloom filter of the lines of a text, or nil if there are
-// too many for one to tell much.
-func filterOf(content []byte) []byte {
-	lines := bytes.Count(content, []byte("\n")) + 1
-	if lines > 2*maxFilter {
-		return nil
-	}
-	filter := make([]byte, min(max(32, lines*3/2), maxFilter))
-	for line := range bytes.Lines(content) {
-		for _, bit := range bitsOf(line, len(filter)) {
-			filter[bit/8] |= 1 << (bit % 8)
-		}
-	}
-	return filter
-}
-
-// holds reports whether a filter has a line, with a small chance of a false yes.
-func holds(filter, line []byte) bool {
-	for _, bit := range bitsOf(line, len(filter)) {
-		if filter[bit/8]&(1<<(bit%8)) == 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// bitsOf ignores indentation, so that wrapping a line in a block keeps it the same.
-func bitsOf(line []byte, size int) (bits [4]int) {
-	hash := fnv.New64a()
-	hash.Write(bytes.TrimSpace(line))
-	mixed := hash.Sum64() * 0x9e3779b97f4a7c15 // FNV alone leaves the high bits alike for lines that end alike
-	for i := range bits {
-		bits[i] = int(mixed>>(16*i)&0xffff) % (8 * size)
-	}
-	return bits
 }

@@ -46,7 +46,7 @@ type pick struct {
 }
 
 func newSelection(m *workspace.Memory, req Request) (*selection, error) {
-	s := &selection{Request: req, m: m, tree: codelink.NewTree(m.Top), focus: req.Scope, taken: map[index.Key]bool{}, limit: math.MaxInt32}
+	s := &selection{Request: req, m: m, tree: codelink.NewTree(m.Call, m.Top), focus: req.Scope, taken: map[index.Key]bool{}, limit: math.MaxInt32}
 	if req.Scope == nil {
 		current, err := m.Current()
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // maxIdle bounds the connections that a server keeps open.
-const maxIdle = 24
+const maxIdle = 32
 
 // pool keeps stores open between calls. An idle one holds no lock that would
 // keep another process waiting.

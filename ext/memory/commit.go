@@ -99,7 +99,7 @@ func commit(ctx context.Context, c *op.Call, in *commitInput) (out *commitOutput
 func lastHeadKey(w *workspace.Workspace) string { return "checkpoint.head " + w.Worktree() }
 
 func linkToCode(ctx context.Context, w *workspace.Workspace, checkpoint *event.Checkpoint, given []string) {
-	tree := codelink.NewTree(w.Top)
+	tree := codelink.NewTree(w.Call, w.Top)
 	var paths []string
 	for _, typed := range nonBlank(given) {
 		paths = append(paths, tree.Path(w.Call.Dir, typed))

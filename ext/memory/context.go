@@ -61,7 +61,7 @@ func recollect(ctx context.Context, m *workspace.Memory, in *contextInput) (*con
 		return nil, err
 	}
 	for _, typed := range nonBlank(in.Files) {
-		req.Files = append(req.Files, codelink.NewTree(m.Top).Path(m.Call.Dir, typed))
+		req.Files = append(req.Files, codelink.NewTree(m.Call, m.Top).Path(m.Call.Dir, typed))
 	}
 	c, err := recall.Assemble(ctx, m, req)
 	if err != nil {

@@ -78,7 +78,7 @@ func find(_ context.Context, m *workspace.Memory, in *searchInput) (*resultsOutp
 		query.Reach = m.WithMerged(b.Ref)
 	}
 	out := &resultsOutput{Results: []result{}}
-	tree := codelink.NewTree(m.Top)
+	tree := codelink.NewTree(m.Call, m.Top)
 	for _, hit := range search.Find(m.Tx, query) {
 		if hit.Entry != nil {
 			out.Results = append(out.Results, newResult(m, tree, hit.Entry, hit.Snippet))
@@ -135,7 +135,7 @@ func why(ctx context.Context, m *workspace.Memory, in *whyInput) (*resultsOutput
 			path, line = path[:at], n
 		}
 	}
-	tree := codelink.NewTree(m.Top)
+	tree := codelink.NewTree(m.Call, m.Top)
 	path = tree.Path(m.Call.Dir, path)
 	reasons, err := tree.Why(ctx, m.Tx, m.Repo, path, line, in.Limit)
 	if err != nil {

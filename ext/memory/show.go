@@ -89,7 +89,7 @@ func show(_ context.Context, m *workspace.Memory, in *showInput) (*showOutput, e
 		}
 		shown.Supersedes = append(shown.Supersedes, label)
 	}
-	tree := codelink.NewTree(m.Top)
+	tree := codelink.NewTree(m.Call, m.Top)
 	for i, file := range e.Files {
 		stale := tree.Stale(e.Files[i : i+1])
 		shown.Code.Files, shown.Stale = append(shown.Code.Files, shownFile{file.Path, file.Hash, stale}), shown.Stale || stale
