@@ -74,6 +74,10 @@ func (t *Tree) read(path string) (hash string, content []byte) {
 	if content, err = root.ReadFile(path); err != nil {
 		return "", nil
 	}
+	return digest(content)
+}
+
+func digest(content []byte) (hash string, normalized []byte) {
 	if bytes.IndexByte(content, '\r') >= 0 {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}

@@ -39,8 +39,11 @@ type Reason struct {
 func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path string, line, limit int) ([]Reason, error) {
 	var wanted []byte
 	if line > 0 {
-		_, content := t.read(path)
+		hash, content := t.read(path)
 		lines := slices.Collect(bytes.Lines(content))
+		if hash == "" {
+			return nil, op.BadField("path", "%s is not a file here", path).Hintf("leave out the line to ask about one that is gone")
+		}
 		if line > len(lines) {
 			return nil, op.BadField("path", "%s has no line %d", path, line).Hintf("give a line of the file as it is now, or no line")
 		}
@@ -49,7 +52,7 @@ func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path strin
 	names := formerNames(ctx, repo, path)
 	var reasons []Reason
 	for e := range tx.Log(Touching(tx, names), store.Filter{}) {
-		if tx.BranchByRef(e.Branch).Status() != event.Deleted && !tx.Fate(e.ID).Forgotten {
+		if !tx.BranchByRef(e.Branch).Hidden() && !tx.Fate(e.ID).Forgotten {
 			reasons = append(reasons, Reason{Entry: e})
 		}
 		if len(reasons) >= limit && (line == 0 || len(reasons) >= maxVersions) {
@@ -57,8 +60,14 @@ func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path strin
 		}
 	}
 	if line > 0 {
-		if writers := writersOf(reasons, names, wanted, blame(ctx, repo, path, line)); len(writers) > 0 {
-			reasons = writers
+		// What was abandoned wrote the line only if nothing else did.
+		kept := slices.DeleteFunc(slices.Clone(reasons), func(r Reason) bool { return tx.BranchByRef(r.Entry.Branch).Status() == event.Abandoned })
+		origin := blame(ctx, repo, path, line)
+		for _, among := range [][]Reason{kept, reasons} {
+			if writers := writersOf(among, names, wanted, origin); len(writers) > 0 {
+				reasons = writers
+				break
+			}
 		}
 	}
 	return reasons[:min(limit, len(reasons))], nil
@@ -76,7 +85,7 @@ func writersOf(newestFirst []Reason, names []string, line []byte, origin lineOri
 			continue
 		}
 		has := holds(e.Files[at].Lines, line)
-		if has && !had && (!first || !origin.predates(e)) {
+		if has && !had && (!first || !origin.predates(e, e.Files[at])) {
 			writers = append(writers, Reason{e, true})
 		}
 		first, had = false, has
@@ -102,12 +111,15 @@ func blame(ctx context.Context, repo *git.Repo, path string, line int) lineOrigi
 
 // predates reports whether the line was there before the work of the first
 // checkpoint on its file: before HEAD, or at HEAD if that work was not committed.
-func (o lineOrigin) predates(e *store.Entry) bool {
+func (o lineOrigin) predates(e *store.Entry, file event.File) bool {
 	if strings.Trim(o.commit, "0") == "" || e.Code.Head == "" {
 		return false
 	}
 	if o.commit == e.Code.Head {
-		return e.Code.Uncommitted
+		var committed bytes.Buffer
+		err := o.repo.Git().Stream(o.ctx, &committed, "cat-file", "blob", o.commit+":"+file.Path)
+		hash, _ := digest(committed.Bytes())
+		return err == nil && hash != file.Hash
 	}
 	_, err := o.repo.Git().Output(o.ctx, "merge-base", "--is-ancestor", "--end-of-options", o.commit, e.Code.Head)
 	return err == nil

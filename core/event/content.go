@@ -93,8 +93,6 @@ type Code struct {
 	Head     string `json:"head,omitempty"`
 	Branch   string `json:"branch,omitempty"`
 	Worktree string `json:"worktree,omitempty"` // empty for the main one
-	// Uncommitted says that the files were found changed in the worktree.
-	Uncommitted bool `json:"uncommitted,omitempty"`
 }
 
 // File is a file that a checkpoint names, as it was then.
@@ -163,6 +161,9 @@ type Forget struct {
 	// Purge also asks for that event to be erased. It is the writing clone's
 	// signature of that event's id.
 	Purge []byte `json:"purge,omitempty"`
+	// By is the shared checkpoint that supersedes a private one, and so could
+	// not name it. The event is then superseded rather than forgotten.
+	By *ID `json:"by,omitempty"`
 }
 
 // CloneOf returns the name by which headers know the clone that holds key.

@@ -34,9 +34,7 @@ func (s *selection) gather() {
 	s.take(8, branches)
 	s.take(all, goals)
 	s.take(30, s.pinned())
-	if s.Level != Summary || s.Budget == 0 {
-		s.take(all, branches)
-	}
+	s.take(all, branches)
 	// A budget is a ceiling. Past a point, one more old subject line tells an agent
 	// less than the tokens that it costs.
 	reach, older := s.reach(), all
@@ -107,16 +105,23 @@ func (s *selection) marked(set index.Set) iter.Seq[*store.Entry] {
 	}
 }
 
-// pinned yields pins, and what is tagged as a preference.
+// preferenceTags pin an entry, as gcc-mcp's users were taught to.
+var preferenceTags = []string{"preference", "preferences"}
+
+// IsPinned reports whether context always shows an entry.
+func IsPinned(e *store.Entry) bool {
+	return e.Source == "" && (e.Pin || store.MatchTags(preferenceTags, e.Tags))
+}
+
 func (s *selection) pinned() iter.Seq[pick] {
-	set := index.Union(
-		index.Span{Set: s.m.With(store.Marked, store.Pinned), Limit: index.Newest},
-		index.Span{Set: s.m.With(store.Tagged, "preference"), Limit: index.Newest},
-		index.Span{Set: s.m.With(store.Tagged, "preferences"), Limit: index.Newest},
-	)
+	spans := []index.Span{{Set: s.m.With(store.Marked, store.Pinned), Limit: index.Newest}}
+	for _, tag := range preferenceTags {
+		spans = append(spans, index.Span{Set: s.m.With(store.Tagged, tag), Limit: index.Newest})
+	}
+	set := index.Union(spans...)
 	return func(yield func(pick) bool) {
 		for e := range s.marked(set) {
-			if e.Source == "" && !s.taken[e.Key] && !yield(s.entry(func(d *Data) *[]Note { return &d.Pinned }, e, 6*s.unit)) {
+			if IsPinned(e) && !s.taken[e.Key] && !yield(s.entry(func(d *Data) *[]Note { return &d.Pinned }, e, 6*s.unit)) {
 				return
 			}
 		}

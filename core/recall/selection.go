@@ -199,6 +199,9 @@ func (s *selection) note(e *store.Entry, room int) *Note {
 		note.Tags, note.Files = note.Tags[:min(len(note.Tags), maxItems)], note.Files[:min(len(note.Files), maxItems)]
 	}
 	longest := max(subject, min(room, 25*s.unit))
+	if s.Level != Summary || s.Budget == 0 {
+		longest = max(longest, 10*s.unit)
+	}
 	if s.Level == Summary {
 		// The data says no more than the text does.
 		note.Type, note.Tags, note.MergedCommits = "", nil, nil
@@ -208,8 +211,6 @@ func (s *selection) note(e *store.Entry, room int) *Note {
 		if room == 0 {
 			note.Files = nil
 		}
-	} else {
-		longest = max(longest, 10*s.unit)
 	}
 	note.Message, note.Summary = text.Clip(note.Message, longest), text.Clip(note.Summary, longest)
 	if room == 0 {

@@ -146,6 +146,9 @@ func Complete(roadmap, words string) (string, error) {
 func WithMerges(tx *store.Tx, roadmap string) string {
 	var notes []string
 	for e := range tx.Log(tx.With(store.Marked, store.OnRoadmap), store.Filter{Type: store.TypeMerge}) {
+		if tx.Fate(e.ID).Forgotten {
+			continue
+		}
 		note := fmt.Sprintf("[%s] %s -> %s: %s", e.Time, e.Merge.Source.Name(), e.Branch.Name(), e.Merge.Summary)
 		if notes = append(notes, "- "+text.MarkdownLine(note)+mergeMark); len(notes) == maxMerges {
 			break

@@ -104,7 +104,7 @@ func ranked(list []*candidate) []*candidate {
 func (s *search) covers(ref event.Ref, key index.Key) bool {
 	if s.Reach == nil {
 		if _, known := s.deleted[ref]; !known {
-			s.deleted[ref] = s.tx.Deleted(ref)
+			s.deleted[ref] = s.tx.Deleted(ref) && s.tx.BranchByRef(ref).Hidden()
 		}
 		return !s.deleted[ref]
 	}

@@ -48,7 +48,9 @@ func (s *search) scope() index.Set {
 	}
 	gone := store.Reach{}
 	for _, b := range s.tx.BranchesWith(event.Deleted, -1) {
-		gone[b.Ref] = event.MaxClock
+		if b.Hidden() {
+			gone[b.Ref] = event.MaxClock
+		}
 	}
 	return index.Set(everything).Without(s.tx.Within(gone).Has)
 }

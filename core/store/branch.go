@@ -40,6 +40,10 @@ func (b *Branch) Status() event.Status {
 	return b.State.Status
 }
 
+// Hidden reports whether the branch's entries are left out of search: it was
+// deleted, and its work lives on in no other.
+func (b *Branch) Hidden() bool { return b.Status() == event.Deleted && b.State.MergedInto == "" }
+
 // Integration returns "merged" if the branch was ever merged, and else "open".
 func (b *Branch) Integration() string {
 	if b.State.MergedInto != "" {

@@ -168,6 +168,9 @@ func (tx *Tx) loadEntry(key index.Key, query string) *Entry {
 	var brief bool
 	tx.db.Query(query, int64(key)).One(append(r.columns(), &brief)...)
 	if e, err := r.load(); err == nil {
+		if body, _ := e.Content(); body != nil && tx.Censor != nil {
+			event.Rewrite(body, tx.Censor)
+		}
 		if entry := EntryOf(e); entry != nil {
 			entry.Key, entry.Brief = key, brief
 			return entry
@@ -205,7 +208,11 @@ func (tx *Tx) Fate(id event.ID) (fate Fate) {
 	for _, later := range tx.Replacements(id) {
 		switch later.Kind {
 		case event.KindForget:
-			fate.Forgotten = true
+			if order := content[*event.Forget](tx, later); order != nil && order.By != nil && tx.Event(*order.By) != nil {
+				fate.SupersededBy = append(fate.SupersededBy, tx.Event(*order.By))
+			} else {
+				fate.Forgotten = true
+			}
 		case event.KindCheckpoint:
 			fate.SupersededBy = append(fate.SupersededBy, later)
 		}

@@ -64,14 +64,13 @@ func (tx *Tx) Key() ed25519.PrivateKey {
 // Clone returns the name by which headers know this clone.
 func (tx *Tx) Clone() string { return event.CloneOf(tx.Key()) }
 
-// Activity is something that was done in this clone.
+// Activity is something that was done in this clone. One that quotes an event has
+// that event's time, by which a purge finds it.
 type Activity struct {
 	Time    event.Time `json:"timestamp" yaml:"timestamp"`
 	Action  string     `json:"action" yaml:"action"`
 	Branch  string     `json:"branch" yaml:"branch"`
 	Message string     `json:"message" yaml:"message"`
-	// Event is the one that the message quotes, so that a purge finds it.
-	Event event.ID `json:"-" yaml:"-"`
 }
 
 // MaxActivity is how many activities are kept.
@@ -80,7 +79,7 @@ const MaxActivity = 100
 // Record notes an activity.
 func (tx *Tx) Record(a Activity) {
 	message, _ := secret.Mask(a.Message)
-	tx.db.Exec(`INSERT INTO activity VALUES (NULL, ?, ?, ?, ?, ?)`, int64(a.Time), a.Action, a.Branch, text.Clip(message, 800), a.Event[:])
+	tx.db.Exec(`INSERT INTO activity VALUES (NULL, ?, ?, ?, ?)`, int64(a.Time), a.Action, a.Branch, text.Clip(message, 800))
 	tx.db.Exec(`DELETE FROM activity WHERE n <= last_insert_rowid() - ?`, MaxActivity)
 }
 
@@ -88,10 +87,8 @@ func (tx *Tx) Record(a Activity) {
 func (tx *Tx) Activity(n int) []Activity {
 	list := []Activity{}
 	var a Activity
-	var id []byte
-	for range tx.db.Query(`SELECT time, action, branch, message, event FROM activity ORDER BY n DESC LIMIT ?`, n).
-		Each((*int64)(&a.Time), &a.Action, &a.Branch, &a.Message, &id) {
-		copy(a.Event[:], id)
+	for range tx.db.Query(`SELECT time, action, branch, message FROM activity ORDER BY n DESC LIMIT ?`, n).
+		Each((*int64)(&a.Time), &a.Action, &a.Branch, &a.Message) {
 		list = append(list, a)
 	}
 	slices.Reverse(list)

@@ -7,26 +7,48 @@ import (
 	"gcc-toolkit/core/op"
 )
 
-// Forget hides a checkpoint or an old roadmap. With purge it also erases the
+// Forget hides an entry or an old roadmap. With purge it also erases the
 // body; [Store.Scrub] then erases what the disk still holds of it.
 func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
 	current := slices.Contains(tx.Heads(event.KindRoadmap, "").IDs(), target.ID)
-	if target.Kind != event.KindCheckpoint && target.Kind != event.KindRoadmap || current {
+	if !forgettable(target) || current {
 		return nil, op.BadField("id", "names a %s that is in use, which cannot be forgotten", target.Kind).
-			Hintf("only checkpoints, and roadmaps that have been replaced, can be")
+			Hintf("only entries of the log, and roadmaps that have been replaced, can be")
 	}
 	order := &event.Forget{}
 	if purge {
 		order = event.NewPurge(tx.Key(), target.ID)
+		if err := tx.keepMerged(target); err != nil {
+			return nil, err
+		}
 	}
 	// A shared event never names a private one.
 	return tx.Append(event.Header{Replaces: []event.ID{target.ID}, Private: target.Private}, order)
 }
 
+func forgettable(e *event.Event) bool { return e.Kind.IsEntry() || e.Kind == event.KindRoadmap }
+
+// keepMerged repeats a merge without its summary, so that purging the summary
+// does not undo the merge.
+func (tx *Tx) keepMerged(e *event.Event) error {
+	merge := content[*event.Merge](tx, e)
+	if merge == nil {
+		return nil
+	}
+	target := tx.BranchByRef(e.Branch)
+	closed := target.Status() != event.Active
+	repeat := &event.Merge{Source: merge.Source, Summary: "(purged)", Commits: merge.Commits, Total: merge.Total}
+	_, err := tx.Append(event.Header{Branch: e.Branch, Clock: e.Clock, Time: e.Time}, repeat)
+	if err == nil && closed {
+		_, err = tx.SetBranch(e.Branch, target.State)
+	}
+	return err
+}
+
 // purgeOrdered reports whether e must be erased: by order of the clone that
 // wrote it, or of this one. Any other clone's order only hides it.
 func (tx *Tx) purgeOrdered(e *event.Event) bool {
-	if tx.noForgets || e.Kind != event.KindCheckpoint && e.Kind != event.KindRoadmap {
+	if tx.noForgets || !forgettable(e) {
 		return false
 	}
 	return slices.ContainsFunc(tx.Replacements(e.ID), func(later *event.Event) bool {
@@ -46,13 +68,16 @@ func (tx *Tx) erase(seq int64, e *event.Event) {
 		}
 	}
 	tx.db.Exec(`UPDATE events SET salt = NULL, body = NULL WHERE seq = ?`, seq)
-	tx.db.Exec(`DELETE FROM activity WHERE event = ?`, e.ID[:])
+	tx.db.Exec(`DELETE FROM activity WHERE time = ?`, int64(e.Time))
+	tx.erased = append(tx.erased, e)
 	tx.SetLocal(scrubKey+"."+e.ID.String(), "due")
 }
 
 // Erased returns the events whose bodies are gone, but whose bytes may linger
-// until [Store.Scrub].
-func (tx *Tx) Erased() (list []*event.Event) {
+// until [Store.Scrub]. Those that this transaction erased also come whole, so
+// that copies of their text can be looked for.
+func (tx *Tx) Erased() []*event.Event {
+	list := slices.Clone(tx.erased)
 	for key := range tx.Locals(scrubKey + ".") {
 		var id event.ID
 		if id.UnmarshalText([]byte(key)) == nil {

@@ -180,10 +180,13 @@ func (tx *Tx) Log(set index.Set, f Filter) iter.Seq[*Entry] {
 	}
 }
 
-// Latest returns a brief of a branch's last entry, or nil.
+// Latest returns a brief of a branch's last entry, or nil. It passes over
+// compaction summaries, and what was forgotten.
 func (tx *Tx) Latest(ref event.Ref) *Entry {
 	for e := range tx.Log(tx.With(OnBranch, string(ref)), Filter{}) {
-		return e
+		if e.Type != event.TypeSummary && !tx.Fate(e.ID).Forgotten {
+			return e
+		}
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ CREATE TABLE events(seq INTEGER PRIMARY KEY, prefix INT, private INT, id BLOB, h
 CREATE INDEX events_by_id ON events(prefix);
 CREATE INDEX private_events ON events(seq) WHERE private;
 CREATE TABLE local(key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-CREATE TABLE activity(n INTEGER PRIMARY KEY, time INT, action TEXT, branch TEXT, message TEXT, event BLOB);
+CREATE TABLE activity(n INTEGER PRIMARY KEY, time INT, action TEXT, branch TEXT, message TEXT);
 
 CREATE TABLE entries(key INTEGER PRIMARY KEY, seq INT, branch TEXT, alias TEXT, brief TEXT);
 CREATE INDEX entries_by_alias ON entries(alias) WHERE alias IS NOT NULL;

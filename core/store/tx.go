@@ -17,12 +17,16 @@ type Tx struct {
 	Index *index.Index
 	// Masked counts the credentials removed from the events that were appended.
 	Masked int
+	// Censor, in a read, rewrites the texts of each entry as it is loaded, before
+	// anything can cut one in the middle of what should be hidden.
+	Censor func(string) string
 
 	store *Store
 	db    *sqlite.Conn
 	*known
 	clock    int64
 	analyzer analyzer
+	erased   []*event.Event
 	// noForgets spares a bulk write from looking for a purge of each event.
 	noForgets bool
 }

@@ -86,6 +86,9 @@ func Open(top string) (*Folder, error) {
 // IsClaimed reports whether a view has been opened at the top of a worktree.
 func IsClaimed(top string) bool { return disk.IsFile(filepath.Join(top, Dir, ignoreFile)) }
 
+// HasBranches reports whether the view still has its folder of branches.
+func HasBranches(top string) bool { return disk.IsDir(filepath.Join(top, Dir, branchesDir)) }
+
 // Close closes the view.
 func (f *Folder) Close() error { return f.root.Close() }
 

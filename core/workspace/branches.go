@@ -13,11 +13,22 @@ import (
 // IsTrunk reports whether b is main or the default branch, which never close.
 func (m *Memory) IsTrunk(b *store.Branch) bool { return b.Ref == event.Main || b == m.Default() }
 
+// CheckNewName refuses a name that a new branch must not have.
+func CheckNewName(name string) error {
+	if _, n := secret.Mask(name); n > 0 {
+		return op.BadField("name", "of the branch looks like a credential, and a name cannot be masked").Hintf("pick another name")
+	}
+	if err := event.CheckName(name); err != nil {
+		return op.BadField("name", "%v", err).Hintf("%s", op.AsError(err).Hint)
+	}
+	return nil
+}
+
 // StartBranch makes a branch under a name that is not in use, and switches to
 // it. The state needs only its description, tags, parent and source.
 func (m *Memory) StartBranch(name string, state event.BranchState, inherit bool) (*store.Branch, error) {
-	if _, n := secret.Mask(name); n > 0 {
-		return nil, op.BadField("name", "looks like a credential, and a name cannot be masked").Hintf("pick another name")
+	if err := CheckNewName(name); err != nil {
+		return nil, err
 	}
 	ref := event.NewRef(name, 0)
 	if bearers := m.Bearers(name); len(bearers) > 0 {

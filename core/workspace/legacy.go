@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/disk"
-	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/legacy"
 	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/store"
@@ -31,12 +29,25 @@ func hasLegacyStore(top string) bool {
 	return !view.IsClaimed(top) && disk.IsDir(dir) && legacy.Holds(os.DirFS(dir))
 }
 
-// legacyStamp changes with each use of a store by gcc-mcp, and with a hand edit.
+// legacyStamp changes with any file of a store.
 func legacyStamp(top string) string {
-	return disk.Stamp(filepath.Join(top, view.Dir, legacy.ConfigFile)) + " " + disk.Stamp(view.RoadmapPath(top))
+	hash := sha256.New()
+	_ = filepath.WalkDir(filepath.Join(top, view.Dir), func(path string, entry fs.DirEntry, err error) error {
+		if path == looseDir(top) {
+			return fs.SkipDir
+		}
+		if err == nil && !entry.IsDir() { // what cannot be read fails the import
+			fmt.Fprintln(hash, path, disk.Stamp(path))
+		}
+		return nil
+	})
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
 
-func legacyKey(top string) string { return "legacy." + top }
+// legacyPrefix starts the local key that holds the stamp of an imported store.
+const legacyPrefix = "legacy."
+
+func legacyKey(top string) string { return legacyPrefix + top }
 
 // legacyStores returns the folders in reach that hold a gcc-mcp store. One that
 // git tracks is someone's commit, and waits for a person's trust.
@@ -170,31 +181,4 @@ func (w *Workspace) retireLegacyStore(tx *store.Tx) error {
 		return err
 	}
 	return nil
-}
-
-// scrub erases what the disk still holds of purged events: free space in the
-// database, and the backup files that quote them. The lock is held.
-func (w *Workspace) scrub(erased []*event.Event) error {
-	if len(erased) == 0 {
-		return nil
-	}
-	err := filepath.WalkDir(filepath.Join(w.Dir, backupDir), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		quoted := func(e *event.Event) bool {
-			return e.Kind == event.KindRoadmap && entry.Name() == view.RoadmapFile || strings.HasPrefix(entry.Name(), store.File) ||
-				bytes.Contains(data, []byte(e.Time.String()))
-		}
-		if err != nil || !slices.ContainsFunc(erased, quoted) {
-			return err
-		}
-		w.Call.Notify("removed the backup %s, which held the purged text", path)
-		return os.Remove(path)
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return errors.Join(w.dropMirrors(), w.store.Scrub())
 }

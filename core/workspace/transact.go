@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/store"
 )
 
@@ -37,6 +38,9 @@ func (w *Workspace) Read(fn func(*Memory) error) error {
 		return w.store.Read(func(tx *store.Tx) error {
 			if m.Tx = tx; check && (w.viewIsBehind(tx) || len(w.newLegacyStores(tx)) > 0 || w.lookIsDue(tx)) {
 				return errBehind
+			}
+			if m.Redacting() {
+				tx.Censor = secret.Redact
 			}
 			return fn(m)
 		})
@@ -149,6 +153,9 @@ func (w *Workspace) commit(fn func(*store.Tx) error) error {
 	}
 	if err := store.Create(w.Path(), fn); err != nil {
 		return err
+	}
+	if w.Dir == looseDir(w.Top) {
+		w.shieldLooseStore()
 	}
 	w.Call.Notify("created the memory store in %s", w.Dir)
 	return w.attach()

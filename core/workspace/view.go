@@ -59,7 +59,7 @@ func (w *Workspace) saveViewState(state *viewState) error {
 
 func (w *Workspace) viewIsBehind(tx *store.Tx) bool {
 	state := w.loadViewState()
-	return state.Owned && (state.Seq != tx.Seq() || state.Roadmap != disk.Stamp(view.RoadmapPath(w.viewTop)))
+	return state.Owned && (state.Seq != tx.Seq() || state.Roadmap != disk.Stamp(view.RoadmapPath(w.viewTop)) || !view.HasBranches(w.viewTop))
 }
 
 // Tracked returns the paths that git tracks under .GCC in this worktree.
@@ -118,6 +118,9 @@ func (w *Workspace) writeView(tx *store.Tx, state *viewState, intact bool) error
 			return err
 		}
 		state.Seq, state.Roadmap = 0, disk.Stamp(path)
+	}
+	if !view.HasBranches(w.viewTop) {
+		state.Seq = 0
 	}
 	folder, err := view.Open(w.viewTop)
 	if err != nil {

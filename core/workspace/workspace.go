@@ -36,9 +36,6 @@ type Workspace struct {
 	store   *store.Store // nil while there is none
 }
 
-// looseDir is where the store lives outside git.
-func looseDir(top string) string { return filepath.Join(top, view.Dir, "store") }
-
 // Open finds the memory for the call's folder. It need not exist yet.
 func Open(ctx context.Context, c *op.Call) (*Workspace, error) { return open(ctx, c, true) }
 
@@ -75,40 +72,6 @@ func open(ctx context.Context, c *op.Call, climb bool) (*Workspace, error) {
 		}
 	}
 	return w, nil
-}
-
-func hasLooseStore(top string) bool {
-	return refuseSymlinks(top) == nil && disk.IsFile(filepath.Join(looseDir(top), store.File))
-}
-
-func refuseSymlinks(top string) error {
-	for _, dir := range []string{filepath.Join(top, view.Dir), looseDir(top)} {
-		if disk.Stamp(dir) != "" && !disk.IsDir(dir) {
-			return op.Errorf(op.InvalidDirectory, "%s is not a plain folder, so memory cannot be kept in it", dir).
-				Hintf("move it away, or set GCC_DIR")
-		}
-	}
-	return nil
-}
-
-// moveLooseStore follows a folder that has become a repository. A database that
-// git tracks came from someone else, and is never opened.
-func (w *Workspace) moveLooseStore() error {
-	tracked, err := w.Repo.Git().Records(w.ctx, "ls-files", "-z", "--", ":(icase)"+view.Dir+"/store")
-	if err != nil || len(tracked) > 0 || disk.Stamp(filepath.Join(w.Top, view.Dir, ".git")) != "" {
-		return err
-	}
-	if w.Call.Frozen {
-		w.Dir = looseDir(w.Top)
-		return nil
-	}
-	_ = os.Remove(filepath.Join(w.Dir, lockFile)) // all that a refused first write leaves
-	_ = os.Remove(w.Dir)
-	if err := disk.Rename(looseDir(w.Top), w.Dir); err != nil && !w.Exists() {
-		return err
-	}
-	w.Call.Notify("this folder is now a repository, so its memory moved to %s", w.Dir)
-	return nil
 }
 
 // Path returns the path of the database.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,9 +44,8 @@ type branchOutput struct {
 
 func branch(_ context.Context, m *workspace.Memory, in *branchInput) (*branchOutput, error) {
 	name := strings.TrimSpace(in.Name)
-	if err := event.CheckName(name); err != nil {
-		failure := op.AsError(err)
-		return nil, op.BadField("name", "%s", failure.Message).Hintf("%s", failure.Hint)
+	if err := workspace.CheckNewName(name); err != nil {
+		return nil, err
 	}
 	if existing := m.FindBranch(name); existing != nil {
 		return nil, op.Errorf(branchExists, "context branch %q already exists, and is %s", name, existing.Status()).
@@ -89,11 +89,9 @@ type checkoutOutput struct {
 
 func checkout(_ context.Context, m *workspace.Memory, in *checkoutInput) (*checkoutOutput, error) {
 	name, previous := strings.TrimSpace(in.Branch), m.CurrentName()
-	if bearers := m.Bearers(name); in.Restore && len(bearers) > 0 {
-		if b := cmp.Or(m.FindBranch(name), bearers[0]); b.Status() != event.Active {
-			if err := m.Reopen(b); err != nil {
-				return nil, err
-			}
+	if in.Restore {
+		if err := restore(m, name); err != nil {
+			return nil, err
 		}
 	}
 	b, err := m.Branch(name)
@@ -103,6 +101,27 @@ func checkout(_ context.Context, m *workspace.Memory, in *checkoutInput) (*check
 	m.Switch(b)
 	m.Record(store.Activity{Time: event.TimeOf(time.Now()), Action: "CHECKOUT", Branch: b.Name(), Message: "Switched from " + previous + " to " + b.Name()})
 	return &checkoutOutput{done(m, "Switched to context branch %s", b.Name()), previous, b.Name()}, nil
+}
+
+// restore reopens the latest branch of a name or, given NAME~N, an earlier one.
+func restore(m *workspace.Memory, typed string) error {
+	name, n := event.Ref(typed).Split()
+	bearers, live := m.Bearers(name), m.FindBranch(name)
+	at := slices.IndexFunc(bearers, func(b *store.Branch) bool {
+		if typed != name {
+			return b.Ref == event.NewRef(name, n)
+		}
+		return b.Status() != event.Active
+	})
+	switch {
+	case at < 0 || bearers[at].Status() == event.Active:
+		return nil
+	case live != nil && live != bearers[at]:
+		_, n = bearers[at].Ref.Split()
+		return op.Errorf(branchExists, "a newer branch has taken the name %q", name).
+			Hintf("force-delete that one, then run 'git gcc checkout --restore %s~%d'", name, n)
+	}
+	return m.Reopen(bearers[at])
 }
 
 var deleteOp = op.New(op.Spec{

@@ -8,6 +8,7 @@ import (
 	"gcc-toolkit/core/codelink"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/recall"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
@@ -109,7 +110,6 @@ func linkToCode(ctx context.Context, w *workspace.Workspace, checkpoint *event.C
 	}
 	if given == nil && w.Repo != nil {
 		paths = codelink.Changed(ctx, w.Repo)
-		checkpoint.Code.Uncommitted = len(paths) > 0
 		if head := checkpoint.Code.Head; len(paths) == 0 && head != "" {
 			if last := w.Peek(lastHeadKey(w)); last != head {
 				paths = codelink.Committed(ctx, w.Repo, last)
@@ -129,7 +129,8 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 		return nil, err
 	}
 	header := event.Header{Branch: b.Ref, Private: in.Private}
-	if err := supersede(m, &header, checkpoint, in.Supersedes); err != nil {
+	unnamed, err := supersede(m, &header, checkpoint, in.Supersedes)
+	if err != nil {
 		return nil, err
 	}
 	if was := b.Status(); was != event.Active {
@@ -143,10 +144,15 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 	if err != nil {
 		return nil, err
 	}
+	for _, old := range unnamed {
+		if _, err := m.Append(event.Header{Replaces: []event.ID{old}, Private: true}, &event.Forget{By: &e.ID}); err != nil {
+			return nil, err
+		}
+	}
 	if key := lastHeadKey(m.Workspace); m.Local(key) != checkpoint.Code.Head {
 		m.SetLocal(key, checkpoint.Code.Head)
 	}
-	m.Record(store.Activity{Time: e.Time, Action: "COMMIT", Branch: b.Name(), Message: checkpoint.Message, Event: e.ID})
+	m.Record(store.Activity{Time: e.Time, Action: "COMMIT", Branch: b.Name(), Message: checkpoint.Message})
 	out := &commitOutput{
 		Done: done(m, "[%s %s] %s", b.Name(), e.ID.Short(), text.Clip(text.Subject(checkpoint.Message), 100)),
 		ID:   e.ID.Short(), Branch: b.Name(), Timestamp: e.Time, FilesUpdated: []string{}, Masked: e.Masked,
@@ -158,27 +164,27 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 }
 
 // supersede makes a checkpoint the correction of others. It inherits their pin,
-// so that a decision does not drop out of context by being corrected.
-func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Checkpoint, ids []string) error {
+// so that a decision does not drop out of context by being corrected. It returns
+// the private ones that a shared checkpoint cannot name.
+func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Checkpoint, ids []string) (unnamed []event.ID, _ error) {
 	for _, id := range op.SplitList(strings.Join(ids, ",")) {
 		old, err := m.Resolve(id)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if old.Kind != event.KindCheckpoint {
-			return op.BadField("supersedes", "names a %s, not a checkpoint", old.Kind).Hintf("give the id of a checkpoint")
+			return nil, op.BadField("supersedes", "names a %s, not a checkpoint", old.Kind).Hintf("give the id of a checkpoint")
 		}
-		if entry := store.EntryOf(old); entry != nil && entry.Pin {
+		if entry := store.EntryOf(old); entry != nil && recall.IsPinned(entry) {
 			checkpoint.Pin = true
 		}
+		list := &header.Replaces
 		if old.Private && !header.Private {
-			// A shared event never names a private one.
-			if _, err := m.Forget(old, false); err != nil {
-				return err
-			}
-		} else if !slices.Contains(header.Replaces, old.ID) {
-			header.Replaces = append(header.Replaces, old.ID)
+			list = &unnamed
+		}
+		if !slices.Contains(*list, old.ID) {
+			*list = append(*list, old.ID)
 		}
 	}
-	return nil
+	return unnamed, nil
 }

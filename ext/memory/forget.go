@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 
+	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/workspace"
@@ -19,7 +20,7 @@ var forgetOp = op.New(op.Spec{
 
 type forgetInput struct {
 	op.Where
-	ID    string `json:"id" cli:"ID" required:"true" usage:"a checkpoint, or a roadmap that was replaced"`
+	ID    string `json:"id" cli:"ID" required:"true" usage:"an entry, or a roadmap that was replaced"`
 	Purge bool   `json:"-" cli:"--purge" usage:"erase its text; this cannot be undone"`
 }
 
@@ -37,6 +38,9 @@ func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOut
 	out := &forgetOutput{done(m, "Forgot %s; it is hidden, not erased", store.Label(e)), store.Label(e), in.Purge || e.Body == nil}
 	if out.Purged {
 		out.Done = done(m, "Purged %s", out.ID)
+	}
+	if e.Kind == event.KindCheckpoint && len(e.Replaces) > 0 {
+		m.Call.Notify("what it superseded stays out of context; if %s holds again, save it anew", e.Replaces[0].Short())
 	}
 	if !m.Fate(e.ID).Forgotten || in.Purge && e.Body != nil {
 		_, err = m.Forget(e, in.Purge)

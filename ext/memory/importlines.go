@@ -162,7 +162,7 @@ func (r *lineReader) branch(name string) (event.Ref, error) {
 		return r.current, nil
 	}
 	if _, ok := r.refs[name]; !ok {
-		if err := event.CheckName(name); err != nil {
+		if err := workspace.CheckNewName(name); err != nil {
 			return "", err
 		}
 		r.refs[name], r.started = event.Ref(name), append(r.started, event.Ref(name))

@@ -7,6 +7,7 @@ import (
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/roadmap"
+	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
@@ -79,6 +80,10 @@ func editRoadmap(_ context.Context, m *workspace.Memory, in *roadmapInput) (*roa
 func changeRoadmap(m *workspace.Memory, in *roadmapInput) (err error) {
 	current, heads := roadmap.Current(m.Tx, m.Project())
 	edited, replaces := current, heads.InForce()
+	if m.Redacting() && strings.Count(in.Text, secret.Marker) > strings.Count(current, secret.Marker) {
+		return op.BadField("text", "was redacted on its way out, and would replace what that hid").
+			Hintf("add or tick goals instead, or edit .GCC/main.md")
+	}
 	if in.Text != "" {
 		edited, replaces = roadmap.WithoutMerges(in.Text), heads.IDs()
 	}

@@ -133,10 +133,14 @@ func why(ctx context.Context, m *workspace.Memory, in *whyInput) (*resultsOutput
 	if at := strings.LastIndexByte(path, ':'); at > 0 {
 		if n, err := strconv.Atoi(path[at+1:]); err == nil && n > 0 {
 			path, line = path[:at], n
+		} else if strings.Trim(path[at+1:], "0123456789-,") == "" {
+			return nil, op.BadField("path", "must end in one line number, from 1 up").Hintf("give it as %s:42", path[:at])
 		}
 	}
 	tree := codelink.NewTree(m.Call, m.Top)
-	path = tree.Path(m.Call.Dir, path)
+	if path = tree.Path(m.Call.Dir, path); path == "." {
+		return nil, op.BadField("path", "is the whole worktree").Hintf("name a file or folder in it, or use log")
+	}
 	reasons, err := tree.Why(ctx, m.Tx, m.Repo, path, line, in.Limit)
 	if err != nil {
 		return nil, err
