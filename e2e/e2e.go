@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -43,11 +45,20 @@ func buildAndRun(m *testing.M, commands []string) (code int, err error) {
 	return m.Run(), nil
 }
 
+// dependOnSources lists the programs' folders while the tests run, which is how
+// "go test" learns that a change to them outdates its cached results.
+var dependOnSources = sync.OnceFunc(func() {
+	for _, dir := range []string{"cmd", "core", "ext"} {
+		_ = filepath.WalkDir(filepath.Join("..", "..", dir), func(_ string, _ fs.DirEntry, err error) error { return err })
+	}
+})
+
 // Binary returns the path of a command that [Main] built.
 func Binary(name string) string { return filepath.Join(bin, name) }
 
 // Environ returns an environment that knows nothing of the real user.
 func Environ(home string) []string {
+	dependOnSources()
 	return []string{
 		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + home, "USERPROFILE=" + home, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),

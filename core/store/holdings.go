@@ -77,7 +77,7 @@ func (tx *Tx) Missing(h Holdings) iter.Seq[*event.Event] {
 		asked := tx.Locals(askedKey)
 		for _, gap := range tx.gaps(h) {
 			for _, e := range tx.events(`WHERE seq > ? AND seq <= ? AND NOT private ORDER BY seq`, gap[0], gap[1]) {
-				if len(asked) > 0 && erasable(e) && asked[e.ID.String()] != "" {
+				if len(asked) > 0 && forgettable(e) && asked[e.ID.String()] != "" {
 					e = e.Purged()
 				}
 				if !yield(e) {

@@ -82,15 +82,11 @@ func (tx *Tx) AwaitingPurge() (list []*event.Event) {
 	for key := range tx.Locals(askedKey) {
 		var id event.ID
 		if id.UnmarshalText([]byte(key)) == nil {
-			if e := tx.Event(id); e != nil && e.Body != nil && erasable(e) {
+			if e := tx.Event(id); e != nil && e.Body != nil && forgettable(e) {
 				list = append(list, e)
 			}
 		}
 	}
 	slices.SortFunc(list, compare)
 	return list
-}
-
-func erasable(e *event.Event) bool {
-	return e.Kind == event.KindCheckpoint || e.Kind == event.KindRoadmap
 }
