@@ -32,15 +32,14 @@ func hasLegacyStore(top string) bool {
 // legacyStamp changes with any file of a store.
 func legacyStamp(top string) string {
 	hash := sha256.New()
-	_ = filepath.WalkDir(filepath.Join(top, view.Dir), func(path string, entry fs.DirEntry, err error) error {
-		if path == looseDir(top) {
-			return fs.SkipDir
-		}
-		if err == nil && !entry.IsDir() { // what cannot be read fails the import
-			fmt.Fprintln(hash, path, disk.Stamp(path))
-		}
-		return nil
-	})
+	for _, name := range []string{legacy.ConfigFile, view.RoadmapFile, "branches"} {
+		_ = filepath.WalkDir(filepath.Join(top, view.Dir, name), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() { // what cannot be read fails the import
+				fmt.Fprintln(hash, path, disk.Stamp(path))
+			}
+			return nil
+		})
+	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
 

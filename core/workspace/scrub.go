@@ -16,7 +16,7 @@ import (
 )
 
 // scrub erases what the disk still holds of purged events: free space in the
-// database, and the backup files that quote them. The lock is held.
+// database, the copies of remotes, and the backup files that quote them. The lock is held.
 func (w *Workspace) scrub(erased []*event.Event) error {
 	if len(erased) == 0 {
 		return nil
@@ -34,7 +34,7 @@ func (w *Workspace) scrub(erased []*event.Event) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := w.store.Scrub(); err != nil {
+	if err := errors.Join(w.dropMirrors(), w.store.Scrub()); err != nil {
 		return err
 	}
 	return w.store.Read(func(tx *store.Tx) error {
