@@ -138,7 +138,6 @@ func jsonArgument(args []string) string {
 func ask(ts *testscript.TestScript, neg bool, args []string) {
 	client := clients(ts)[args[0]]
 	methods := map[string]func(string) (any, error){
-		"initialize":               func(string) (any, error) { return client.InitializeResult(), nil },
 		"tools/list":               request(client.ListTools),
 		"prompts/list":             request(client.ListPrompts),
 		"prompts/get":              request(client.GetPrompt),
@@ -146,7 +145,11 @@ func ask(ts *testscript.TestScript, neg bool, args []string) {
 		"resources/templates/list": request(client.ListResourceTemplates),
 		"resources/read":           request(client.ReadResource),
 	}
-	result, err := methods[args[1]](jsonArgument(args))
+	var result any = client.InitializeResult()
+	var err error
+	if args[1] != "initialize" {
+		result, err = methods[args[1]](jsonArgument(args))
+	}
 	if (err != nil) != neg {
 		ts.Fatalf("error: %v", err)
 	}

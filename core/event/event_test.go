@@ -84,7 +84,7 @@ func TestOutsideTextCannotSteer(t *testing.T) {
 }
 
 func TestNamesFollowGit(t *testing.T) {
-	for _, name := range strings.Split("a|Feature/X|größe|a.b|a@b|a{b}|a#1|a b|a..b|.a|a/.b|a/|/a|a//b|a.|a.lock|a.lock/b|a~1|a^|a:|a?|a*|a[|a\\b|a@{1|-a|HEAD|a\x7f", "|") {
+	for name := range strings.SplitSeq("a|Feature/X|größe|a.b|a@b|a{b}|a#1|a b|a..b|.a|a/.b|a/|/a|a//b|a.|a.lock|a.lock/b|a~1|a^|a:|a?|a*|a[|a\\b|a@{1|-a|HEAD|a\x7f", "|") {
 		byGit := exec.Command("git", "check-ref-format", "--branch", name).Run() == nil
 		if err := CheckName(name); (err == nil) != byGit {
 			t.Errorf("%q: git takes it: %v; we say %v", name, byGit, err)

@@ -44,12 +44,6 @@ func (e *Error) Error() string {
 // Unwrap gives the error its code.
 func (e *Error) Unwrap() error { return &op.Error{Code: Failed} }
 
-// Exited reports whether err is git ending with the given status.
-func Exited(err error, status int) bool {
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Status == status
-}
-
 // Stream runs git and copies its output to w.
 func (r Runner) Stream(ctx context.Context, w io.Writer, args ...string) error {
 	var stderr bytes.Buffer

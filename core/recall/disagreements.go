@@ -15,13 +15,7 @@ import (
 func (s *selection) disagreements(yield func(pick) bool) {
 	var lines []string
 	if heads := s.m.Heads(event.KindRoadmap, ""); heads.Rivals() != nil {
-		line := fmt.Sprintf("The roadmap was changed in several places at once. %s is in force", heads[0].ID.Short())
-		inForce := strings.Split(s.m.RoadmapText(heads[0]), "\n")
-		for _, rival := range heads.Rivals() {
-			extra := slices.DeleteFunc(strings.Split(s.m.RoadmapText(rival), "\n"), func(l string) bool { return slices.Contains(inForce[:min(len(inForce), 2000)], l) })
-			line += fmt.Sprintf("; %s has instead %q", rival.ID.Short(), text.Clip(strings.Join(extra, " "), 200))
-		}
-		lines = append(lines, line+". Settle it with roadmap, by giving the whole text.")
+		lines = append(lines, s.rivalRoadmaps(heads))
 	}
 	for _, b := range s.m.DisputedBranches() {
 		lines = append(lines, fmt.Sprintf("Branch %s is %s here, but was made %v elsewhere at the same time. Any later change to it settles that.", b.Name(), b.Status(), b.Rivals))
@@ -31,6 +25,21 @@ func (s *selection) disagreements(yield func(pick) bool) {
 			return
 		}
 	}
+}
+
+// rivalRoadmaps quotes the lines that each rival has and the one in force lacks.
+func (s *selection) rivalRoadmaps(heads store.Heads) string {
+	inForce := map[string]bool{}
+	for line := range strings.SplitSeq(s.m.RoadmapText(heads[0]), "\n") {
+		inForce[line] = true
+	}
+	parts := []string{heads[0].ID.Short() + " is in force"}
+	for _, rival := range heads.Rivals() {
+		extra := slices.DeleteFunc(strings.Split(s.m.RoadmapText(rival), "\n"), func(line string) bool { return inForce[line] })
+		s.m.Redact(&extra)
+		parts = append(parts, fmt.Sprintf("%s has instead %q", rival.ID.Short(), text.Clip(strings.Join(extra, " "), 200)))
+	}
+	return "The roadmap was changed in several places at once. " + strings.Join(parts, "; ") + ". Settle it with roadmap, by giving the whole text."
 }
 
 // rivalCorrections describes the recent decisions that have two corrections.

@@ -36,7 +36,7 @@ func (tx *Tx) Check(progress func(done, total int64)) error {
 // verified, and its local values. The derived tables are made anew on the way.
 func (tx *Tx) Salvage(from *Store) (saved, lost int) {
 	// Each read is a transaction of its own, so that an error costs only its row.
-	read := func(fn func()) bool { return from.db.Read(func() error { fn(); return nil }) == nil }
+	read := func(fn func()) { _ = from.db.Read(func() error { fn(); return nil }) }
 	read(func() {
 		var key, value string
 		for range from.db.Query(`SELECT key, value FROM local`).Each(&key, &value) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gcc-toolkit/core/disk"
@@ -47,8 +48,8 @@ func folderName(name string) string {
 		}
 		return '-'
 	}, strings.ToLower(name))
-	device := strings.Contains(" con prn aux nul com lpt ", " "+strings.TrimRight(name, "0123456789")+" ")
-	if plain == name && !device {
+	windowsDevices := []string{"con", "prn", "aux", "nul", "com", "lpt"}
+	if plain == name && !slices.Contains(windowsDevices, strings.TrimRight(name, "0123456789")) {
 		return name
 	}
 	hash := sha256.Sum256([]byte(name))

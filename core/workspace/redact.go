@@ -36,8 +36,8 @@ func redact(v reflect.Value) {
 	case reflect.Pointer, reflect.Interface:
 		redact(v.Elem())
 	case reflect.Struct:
-		for i := range v.NumField() {
-			redact(v.Field(i))
+		for _, field := range v.Fields() {
+			redact(field)
 		}
 	case reflect.Slice:
 		for i := 0; i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {

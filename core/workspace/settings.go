@@ -139,9 +139,9 @@ func (w *Workspace) configStamp(origin string) string {
 	if w.Repo != nil {
 		files = append(files, filepath.Join(w.Repo.CommonDir, "config"), filepath.Join(w.Repo.GitDir, "config.worktree"))
 	}
-	var stamp string
-	for _, file := range files {
-		stamp += " " + disk.TargetStamp(file)
+	stamps := make([]string, len(files))
+	for i, file := range files {
+		stamps[i] = disk.TargetStamp(file)
 	}
-	return stamp
+	return strings.Join(stamps, " ")
 }

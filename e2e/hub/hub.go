@@ -72,7 +72,6 @@ func (h *Hub) Env(user string) []string {
 	return []string{
 		"GH_HOST=" + Host, "GH_TOKEN=" + user + "-token",
 		"HTTP_PROXY=" + h.server.URL, "http_proxy=" + h.server.URL, "HTTPS_PROXY=" + h.server.URL, "https_proxy=" + h.server.URL,
-		"GH_TELEMETRY=false", "GH_NO_UPDATE_NOTIFIER=1", "GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
 	}
 }
 

@@ -18,14 +18,15 @@ type graph struct {
 
 // next returns all that is drawn between the last entry and e's id.
 func (g *graph) next(e *store.Entry) string {
-	drawn := g.fork
+	var drawn strings.Builder
+	drawn.WriteString(g.fork)
 	g.fork = ""
 	for i, ref := range slices.Backward(g.lanes) {
 		state := g.tx.BranchByRef(ref).State
 		switch {
 		case ref == e.Branch || state.Parent == "" || e.Clock > max(state.Fork, int64(state.Created)):
 		case slices.Contains(g.lanes, state.Parent) && i > 0:
-			drawn += strings.Repeat("| ", i-1) + "|" + strings.Repeat("/ ", len(g.lanes)-i-1) + "/\n"
+			drawn.WriteString(strings.Repeat("| ", i-1) + "|" + strings.Repeat("/ ", len(g.lanes)-i-1) + "/\n")
 			g.lanes = slices.Delete(g.lanes, i, i+1)
 		default:
 			g.lanes[i] = state.Parent
@@ -36,9 +37,9 @@ func (g *graph) next(e *store.Entry) string {
 	}
 	for _, ref := range g.lanes {
 		if ref == e.Branch {
-			drawn += "* "
+			drawn.WriteString("* ")
 		} else {
-			drawn += "| "
+			drawn.WriteString("| ")
 		}
 	}
 	if e.Merge != nil && !slices.Contains(g.lanes, e.Merge.Source) {
@@ -46,5 +47,5 @@ func (g *graph) next(e *store.Entry) string {
 		g.fork = strings.Repeat("| ", at) + "|" + strings.Repeat("\\ ", len(g.lanes)-at-1) + "\\\n"
 		g.lanes = slices.Insert(g.lanes, at+1, e.Merge.Source)
 	}
-	return drawn
+	return drawn.String()
 }

@@ -29,19 +29,18 @@ func connect(server *exec.Cmd) *client {
 	return c
 }
 
-func (c *client) request(method, params string) []byte {
+func (c *client) request(method, params string) {
 	c.id++
 	must(fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params))
 	reply := must(c.out.ReadBytes('\n'))
 	if !bytes.Contains(reply, []byte(`"result":`)) || bytes.Contains(reply, []byte(`"isError":true`)) {
 		log.Panicf("%s %s: %s", method, params, reply)
 	}
-	return reply
 }
 
 // call calls a tool with arguments that encode as a JSON object.
-func (c *client) call(tool string, args any) []byte {
-	return c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, must(json.Marshal(args))))
+func (c *client) call(tool string, args any) {
+	c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, must(json.Marshal(args))))
 }
 
 func (c *client) close() {
