@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"database/sql"
 	"slices"
 )
 
@@ -61,18 +60,8 @@ func (x *Index) segments() []*segment {
 
 // list reads a term's postings in one segment.
 func (x *Index) list(s *segment, term Term) (postings List) {
-	x.lend(s, term, func(lent List) { postings = slices.Clone(lent) })
-	return postings
-}
-
-// lend is list without a copy, for a caller that keeps nothing.
-func (x *Index) lend(s *segment, term Term, use func(List)) {
-	var postings List
 	if s.id >= 0 {
-		for range x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).Each((*sql.RawBytes)(&postings)) {
-			use(postings)
-		}
-		return
+		x.db.Query(`SELECT list FROM postings WHERE id = ?`, s.row(term)).One((*[]byte)(&postings))
 	}
 	for _, k := range s.tail {
 		if held := k.doc.between(term, term); held.len() > 0 {
@@ -80,7 +69,7 @@ func (x *Index) lend(s *segment, term Term, use func(List)) {
 			postings = postings.add(k.key, count, length)
 		}
 	}
-	use(postings)
+	return postings
 }
 
 // keptList is list, for a term that will be asked for again.

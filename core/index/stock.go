@@ -74,12 +74,10 @@ func (x *Index) Postings(stock Stock, most int) List {
 		if read.Len()-read.Rank(p.segment.high) >= most {
 			break
 		}
-		x.lend(p.segment, p.term, func(postings List) {
-			postings = postings.Newest(most)
-			read = room[len(room)-len(read)-len(postings):]
-			read.merge(postings)
-			read = read.Newest(most)
-		})
+		postings := x.list(p.segment, p.term).Newest(most)
+		read = room[len(room)-len(read)-len(postings):]
+		read.merge(postings)
+		read = read.Newest(most)
 	}
 	return read
 }

@@ -19,6 +19,8 @@ type Call struct {
 	// proved to be over HTTP.
 	Arguments []byte
 	Client    string
+	// Shared says that the call came to a server that many clients use.
+	Shared bool
 
 	// Dir is the folder to work in: absolute, with symlinks resolved.
 	Dir string

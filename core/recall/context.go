@@ -6,11 +6,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"time"
 
-	"gcc-toolkit/core/codelink"
 	"gcc-toolkit/core/event"
-	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/roadmap"
 	"gcc-toolkit/core/store"
@@ -126,7 +123,7 @@ func Assemble(ctx context.Context, m *workspace.Memory, req Request) (*Context, 
 		return nil, err
 	}
 	if req.Files == nil && strings.TrimSpace(req.Query) == "" {
-		s.changed = findChanged(ctx, m.Repo)
+		s.changed = findChanged(ctx, m.Workspace)
 	}
 	s.gather()
 	if err := ctx.Err(); err != nil {
@@ -153,18 +150,6 @@ func Assemble(ctx context.Context, m *workspace.Memory, req Request) (*Context, 
 		c.Rendered = ""
 	}
 	return c, nil
-}
-
-// findChanged asks git for the changed files while the rest is gathered. In a
-// worktree so large that git takes a second, the context does without them.
-func findChanged(ctx context.Context, repo *git.Repo) <-chan []string {
-	changed := make(chan []string, 1)
-	go func() {
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		changed <- codelink.Changed(ctx, repo)
-	}()
-	return changed
 }
 
 // build returns the context made of the first n picks.

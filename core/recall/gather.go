@@ -249,7 +249,7 @@ func (s *selection) relevant(yield func(pick) bool) {
 			}
 		}
 	} else if s.changed != nil {
-		files = <-s.changed
+		files = s.changed()
 	}
 	hits := 0
 	for e := range s.marked(codelink.Touching(s.m.Tx, files[:min(len(files), maxFiles)])) {

@@ -21,7 +21,7 @@ type selection struct {
 	Request
 	m       *workspace.Memory
 	tree    *codelink.Tree
-	changed <-chan []string
+	changed func() []string // nil unless the files now changed are wanted
 
 	focus    []*store.Branch // the branches whose work is to be carried on
 	lineage  store.Reach     // all that they build on

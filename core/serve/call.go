@@ -17,6 +17,7 @@ import (
 // peer is the other end of a request. It travels through the SDK in the context.
 type peer struct {
 	name    string
+	shared  bool // it is one of many
 	session *op.Scope
 	// life, if set, ends the peer's calls when it ends.
 	life context.Context
@@ -39,7 +40,7 @@ func (s *Server) newCall(ctx context.Context, o *op.Op, args []byte) *op.Call {
 	_, _ = rand.Read(id[:]) // never fails
 	c := &op.Call{
 		Op: o, Input: o.NewInput(), Arguments: args, Meta: op.Meta{CorrelationID: hex.EncodeToString(id[:])},
-		Client: from.name, Session: from.session, Process: s.Process, Progress: func(_, _ int64) {},
+		Client: from.name, Shared: from.shared, Session: from.session, Process: s.Process, Progress: func(_, _ int64) {},
 	}
 	var ignored *[]string
 	if o.Lenient {

@@ -32,7 +32,7 @@ func (f *front) post(w *replyWriter, r *http.Request, client string) {
 	defer f.running.RUnlock()
 	body, release, status, fault := f.readBody(w, r)
 	defer release()
-	from := &peer{name: client}
+	from := &peer{name: client, shared: true}
 	var method string
 	if fault == nil {
 		method, status, fault = f.dispatch(w, r, from, body)

@@ -1,11 +1,13 @@
 // Package sqlite is one SQLite connection whose first error sticks: later
 // statements do nothing, and the transaction reports it. Code between begin
 // and commit then reads as the queries that it makes.
+//
+// It speaks to the driver directly: database/sql's pool is of no use to one
+// connection, and its bookkeeping costs as much as a small query.
 package sqlite
 
 import (
-	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -21,15 +23,16 @@ import (
 // Damaged is the code for a database that SQLite cannot read.
 const Damaged op.Code = "STORE_DAMAGED"
 
+const mendDamage = "run 'git gcc doctor --fix'"
+
 // keptLog is the size up to which [Conn.Leave] leaves the write-ahead log.
 const keptLog = 192 << 10
 
 // Conn is a connection for one goroutine at a time.
 type Conn struct {
 	path  string
-	db    *sql.DB
-	conn  *sql.Conn
-	stmts map[string]*sql.Stmt
+	conn  driver.Conn
+	stmts map[string]statement
 	err   error
 	wrote bool
 }
@@ -37,22 +40,18 @@ type Conn struct {
 // Open opens or creates a database. Commits are synced before they return.
 func Open(path string) (*Conn, error) {
 	_, _ = sqlite.Fdatasync(true) // where there is none, fsync serves
-	c := &Conn{path: path, stmts: map[string]*sql.Stmt{}}
+	c := &Conn{path: path, stmts: map[string]statement{}}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	// A log that is folded in early is soon written over in place, which syncs
 	// faster than one that grows.
-	var err error
-	if c.db, err = sql.Open("sqlite", uri.String()+"?_pragma=busy_timeout(60000)&_pragma=wal_autocheckpoint(256)"); err != nil {
-		return nil, err
+	conn, err := new(sqlite.Driver).Open(uri.String() + "?_pragma=busy_timeout(60000)&_pragma=wal_autocheckpoint(256)")
+	if err != nil {
+		return nil, c.explain(err)
 	}
-	if c.conn, err = c.db.Conn(context.Background()); err != nil {
-		return nil, errors.Join(c.explain(err), c.db.Close())
-	}
+	c.conn = conn
 	// With its log files in place, a database can be read where nothing can be written.
-	return c, c.conn.Raw(func(raw any) error {
-		_, err := raw.(sqlite.FileControl).FileControlPersistWAL("main", 1)
-		return err
-	})
+	_, err = conn.(sqlite.FileControl).FileControlPersistWAL("main", 1)
+	return c, err
 }
 
 // Close folds the log into the database, if no one else has it open.
@@ -62,7 +61,7 @@ func (c *Conn) Close() error {
 	for _, stmt := range c.stmts {
 		stmt.Close()
 	}
-	return errors.Join(c.conn.Close(), c.db.Close())
+	return c.conn.Close()
 }
 
 // Leave is Close for a process about to exit. While the log is short it does
@@ -102,7 +101,7 @@ func (c *Conn) transact(begin string, fn func() error) error {
 	committed := false
 	defer func() {
 		if !committed {
-			_, _ = c.conn.ExecContext(context.Background(), "ROLLBACK") // SQLite may have done so already
+			_ = c.script("ROLLBACK") // SQLite may have done so already
 		}
 	}()
 	// A failed query can make fn fail for a false reason, so it comes first.
@@ -110,89 +109,6 @@ func (c *Conn) transact(begin string, fn func() error) error {
 	c.Exec("COMMIT")
 	committed = c.err == nil
 	return c.err
-}
-
-func (c *Conn) prepare(query string) *sql.Stmt {
-	if c.err != nil {
-		return nil
-	}
-	if stmt, ok := c.stmts[query]; ok {
-		return stmt
-	}
-	stmt, err := c.conn.PrepareContext(context.Background(), query)
-	if c.Fail(err); err == nil {
-		c.stmts[query] = stmt
-	}
-	return stmt
-}
-
-// Script runs statements that are not worth keeping prepared.
-func (c *Conn) Script(script string) {
-	if c.err == nil {
-		_, err := c.conn.ExecContext(context.Background(), script)
-		c.Fail(err)
-	}
-}
-
-// Exec runs a statement and returns the number of rows that it changed.
-func (c *Conn) Exec(query string, args ...any) int {
-	stmt := c.prepare(query)
-	if stmt == nil {
-		return 0
-	}
-	result, err := stmt.Exec(args...)
-	if c.Fail(err); err != nil {
-		return 0
-	}
-	changed, _ := result.RowsAffected() // this driver always knows
-	return int(changed)
-}
-
-// Query is a statement with its arguments, not yet run.
-type Query struct {
-	conn *Conn
-	sql  string
-	args []any
-}
-
-// Query prepares to read rows.
-func (c *Conn) Query(query string, args ...any) Query { return Query{c, query, args} }
-
-// Each scans every row into dest, for a range loop. The loop's body can run any
-// query but this one.
-func (q Query) Each(dest ...any) func(yield func() bool) {
-	return func(yield func() bool) {
-		stmt := q.conn.prepare(q.sql)
-		if stmt == nil {
-			return
-		}
-		rows, err := stmt.Query(q.args...)
-		if q.conn.Fail(err); err != nil {
-			return
-		}
-		defer rows.Close()
-		for rows.Next() {
-			if q.conn.Fail(rows.Scan(dest...)); q.conn.err != nil || !yield() {
-				return
-			}
-		}
-		q.conn.Fail(rows.Err())
-	}
-}
-
-// One scans the first row into dest, and reports whether there was one.
-func (q Query) One(dest ...any) bool {
-	for range q.Each(dest...) {
-		return true
-	}
-	return false
-}
-
-// Int returns the number that the query selects, or 0 for no row or NULL.
-func (q Query) Int() int64 {
-	var n sql.NullInt64
-	q.One(&n)
-	return n.Int64
 }
 
 // explain says what a failure of the disk means for the user.
@@ -209,7 +125,7 @@ func (c *Conn) explain(err error) error {
 		return op.Errorf(op.PermissionDenied, "%s is read-only or cannot be opened, so nothing was changed", c.path).
 			Hintf("make it writable, or set GCC_DIR to a folder that is")
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return op.Errorf(Damaged, "%s is damaged: %v", c.path, err).Hintf("run 'git gcc doctor --fix'")
+		return op.Errorf(Damaged, "%s is damaged: %v", c.path, err).Hintf(mendDamage)
 	case sqlite3.SQLITE_BUSY:
 		return op.Errorf(op.Timeout, "another program has kept %s locked for a minute", c.path).Hintf("try again once it has finished")
 	}

@@ -95,7 +95,7 @@ type Totals struct {
 // Totals returns the totals.
 func (tx *Tx) Totals() (t Totals) {
 	tx.saveBranches()
-	const query = `SELECT count(*), coalesce(sum(entries), 0) FROM branches WHERE status IN (?, ?)`
+	const query = `SELECT count(*), sum(entries) FROM branches WHERE status IN (?, ?)`
 	var archivedEntries int
 	tx.db.Query(query, string(event.Active), string(event.Active)).One(&t.Active, &t.Entries)
 	tx.db.Query(query, string(event.Merged), string(event.Abandoned)).One(&t.Archived, &archivedEntries)

@@ -103,7 +103,7 @@ func (w *Workspace) viewIsTracked(state *viewState) bool {
 // be written fails no call, since the memory is safe in the store.
 func (w *Workspace) refreshView(state *viewState, intact bool) {
 	var err error
-	if w.Call.Allowed(w.viewTop) == nil && !w.viewIsTracked(state) {
+	if w.allowed(w.viewTop) == nil && !w.viewIsTracked(state) {
 		err = w.store.Read(func(tx *store.Tx) error { return w.writeView(tx, state, intact) })
 	}
 	if err = errors.Join(err, w.saveViewState(state)); err != nil {

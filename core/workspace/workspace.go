@@ -49,7 +49,7 @@ func open(ctx context.Context, c *op.Call, climb bool) (*Workspace, error) {
 	case err == nil:
 		w.Repo, w.viewTop = repo, repo.MainWorktree(ctx)
 		w.Top, w.Dir = cmp.Or(repo.Top, w.viewTop), filepath.Join(repo.CommonDir, "gcc")
-		err = cmp.Or(c.Allowed(w.Top), c.Allowed(repo.CommonDir))
+		err = cmp.Or(w.allowed(w.Top), w.allowed(repo.CommonDir))
 	case errors.Is(err, git.ErrNoRepo):
 		for dir := c.Dir; climb && dir != filepath.Dir(dir) && c.Allowed(dir) == nil; dir = filepath.Dir(dir) {
 			if hasLooseStore(dir) || hasLegacyStore(dir) {
@@ -72,6 +72,14 @@ func open(ctx context.Context, c *op.Call, climb bool) (*Workspace, error) {
 		}
 	}
 	return w, nil
+}
+
+// allowed is the call's check, without its cost for the folder that has passed it.
+func (w *Workspace) allowed(dir string) error {
+	if dir == w.Call.Dir || filepath.Dir(dir) == w.Call.Dir && disk.IsDir(dir) {
+		return nil
+	}
+	return w.Call.Allowed(dir)
 }
 
 // Path returns the path of the database.

@@ -26,11 +26,12 @@ type remote struct {
 	replies *bufio.Reader
 	session string // empty in the stateless revision
 	calls   int
+	reply   bytes.Buffer // the last one
 }
 
 func dialHTTP(address string, stateless bool) *remote {
 	r := &remote{conn: must(net.Dial("tcp", address))}
-	if r.replies = bufio.NewReader(r.conn); !stateless {
+	if r.replies = bufio.NewReaderSize(r.conn, 64<<10); !stateless {
 		header, _ := r.post("", `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"0"}}}`)
 		r.session = "Mcp-Protocol-Version: 2025-11-25\r\nMcp-Session-Id: " + header.Get("Mcp-Session-Id") + "\r\n"
 		r.post(r.session, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
@@ -42,7 +43,9 @@ func (r *remote) post(headers, body string) (http.Header, []byte) {
 	must(fmt.Fprintf(r.conn, "%s%sContent-Length: %d\r\n\r\n%s", requestStart, headers, len(body), body))
 	resp := must(http.ReadResponse(r.replies, nil)) //nolint:bodyclose // closed below
 	defer resp.Body.Close()
-	return resp.Header, must(io.ReadAll(resp.Body))
+	r.reply.Reset()
+	must(r.reply.ReadFrom(resp.Body))
+	return resp.Header, r.reply.Bytes()
 }
 
 func (r *remote) call(tool string, args any) []byte {
