@@ -74,6 +74,9 @@ type entry struct {
 	object
 	durable, written bool
 	err              error
+	// sync waits until a durable entry is on the disk. It runs outside the lock,
+	// so that the lines of reads never wait for the disk.
+	sync func() error
 }
 
 // Open makes the file if it is missing, keeps it private and checks that its
@@ -100,7 +103,14 @@ func (l *Log) Append(e Event) error {
 	l.queuing.Lock()
 	l.queue = append(l.queue, mine)
 	l.queuing.Unlock()
+	if err := l.flush(mine); err != nil || !mine.durable {
+		return err
+	}
+	return mine.sync()
+}
 
+// flush writes all that is queued, unless another call has written mine.
+func (l *Log) flush(mine *entry) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	if !mine.written {
@@ -164,7 +174,7 @@ func (l *Log) write(batch []*entry) error {
 		lines = append(lines, '\n')
 	}
 	if end.torn != nil {
-		batch = slices.Insert(slices.Clone(batch), 0, &entry{object: l.describe(Event{Kind: repair, Status: "error", Request: end.torn}), durable: true})
+		batch = slices.Insert(slices.Clone(batch), 0, &entry{object: l.describe(Event{Kind: repair, Status: "error", Request: end.torn})})
 		if err := f.Truncate(end.size); err != nil {
 			return err
 		}
@@ -175,7 +185,7 @@ func (l *Log) write(batch []*entry) error {
 		durable = durable || e.durable
 	}
 	if _, err = f.WriteAt(lines, end.size); err == nil && durable {
-		err = f.Sync()
+		err = l.prepareSync(batch)
 	}
 	if err != nil {
 		return errors.Join(err, f.Truncate(end.size))
@@ -183,6 +193,19 @@ func (l *Log) write(batch []*entry) error {
 	end.size += int64(len(lines))
 	end.torn, end.unterminated = nil, false
 	l.end = end
+	return nil
+}
+
+// prepareSync gives a batch one sync to share, on a handle that holds no lock.
+func (l *Log) prepareSync(batch []*entry) error {
+	f, err := os.OpenFile(l.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	once := sync.OnceValue(func() error { return errors.Join(f.Sync(), f.Close()) })
+	for _, e := range batch {
+		e.sync = once
+	}
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 )
 
 // Rename renames a file or folder, and waits until that is on disk.
@@ -59,6 +60,17 @@ func write(path string, content io.Reader) error {
 		return err
 	}
 	return Rename(f.Name(), path)
+}
+
+// ReadSmall is os.ReadFile for the short files that every call reads, in half the
+// system calls: a file that is opened as non-blocking is not made so and back.
+func ReadSmall(path string) ([]byte, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
 }
 
 // Stamp returns a text that changes when the file at path does, or "" if there

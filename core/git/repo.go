@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"gcc-toolkit/core/disk"
 )
 
 // Repo is a worktree of a repository, or a bare repository. Its paths are
@@ -62,7 +64,7 @@ func readLayout(top string, dotGit fs.FileInfo) *Repo {
 	}
 	gitDir := filepath.Join(top, ".git")
 	if dotGit.IsDir() {
-		config, err := os.ReadFile(filepath.Join(gitDir, "config"))
+		config, err := disk.ReadSmall(filepath.Join(gitDir, "config"))
 		config = bytes.ToLower(config)
 		if err != nil || !bytes.Contains(config, []byte("bare = false")) || bytes.Contains(config, []byte("\tworktree =")) {
 			return nil
@@ -94,7 +96,7 @@ func readPath(file, prefix string) string {
 
 // readLine returns "" for a file that cannot be read.
 func readLine(file string) string {
-	data, _ := os.ReadFile(file)
+	data, _ := disk.ReadSmall(file)
 	return strings.TrimSpace(string(data))
 }
 

@@ -39,7 +39,7 @@ type viewState struct {
 
 func (w *Workspace) loadViewState() *viewState {
 	state := new(viewState)
-	if data, err := os.ReadFile(filepath.Join(w.Dir, viewStateFile)); err != nil || json.Unmarshal(data, state) != nil {
+	if data, err := disk.ReadSmall(filepath.Join(w.Dir, viewStateFile)); err != nil || json.Unmarshal(data, state) != nil {
 		return new(viewState)
 	}
 	return state
