@@ -1,10 +1,12 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -39,9 +41,25 @@ func (w *Workspace) tryLock() (lock *flock.Flock, held bool, err error) {
 	return lock, held, nil
 }
 
-// locked runs fn as the only writer. Writers queue in the kernel, which wakes
+// turns holds, for each store, a channel on which this process's writers queue.
+// Handing over there is far quicker than waking a thread that waits on the file.
+type turns struct{ sync.Map }
+
+// locked runs fn as the only writer. Processes queue in the kernel, which wakes
 // the next at once, where SQLite would have them sleep and try again.
 func (w *Workspace) locked(fn func() error) error {
+	ctx, cancel := context.WithTimeoutCause(w.ctx, lockPatience,
+		op.Errorf(op.Timeout, "another writer has held the memory in %s for %v", w.Dir, lockPatience).Hintf("let it finish, or end it"))
+	defer cancel()
+	kept, _ := op.Kept[turns](w.Call.Process).LoadOrStore(w.Dir, make(chan struct{}, 1))
+	turn := kept.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+
 	lock, held, err := w.tryLock()
 	if err != nil {
 		return err
@@ -50,15 +68,13 @@ func (w *Workspace) locked(fn func() error) error {
 		got := make(chan error, 1)
 		go func() { got <- lock.Lock() }()
 		select {
-		case err = <-got:
-		case <-w.ctx.Done():
-			err = w.ctx.Err()
-		case <-time.After(lockPatience):
-			err = op.Errorf(op.Timeout, "another process has held %s for %v", lock.Path(), lockPatience).Hintf("let it finish, or end it")
-		}
-		if err != nil {
-			go lock.Close() // waits for Lock to return
-			return err
+		case err := <-got:
+			if err != nil {
+				return err
+			}
+		case <-ctx.Done():
+			go func() { <-got; lock.Close() }()
+			return context.Cause(ctx)
 		}
 	}
 	defer lock.Close()
