@@ -21,7 +21,7 @@ type Query struct {
 	Text     string
 	Limit    int // above zero
 	Filter   store.Filter
-	Reach    store.Reach // nil for every branch that is not deleted
+	Reach    store.Reach // nil for every branch that is not hidden
 	Snippets bool
 }
 
