@@ -17,11 +17,11 @@ import (
 
 func randomText(random *rand.Rand, words int) string {
 	vocabulary := []string{"cache", "größe", "接続プール", "🪁", `"quoted"`, "a\nb", "\x1b[31m", "\u0085", "# heading", "10.1.2.3", "<b>", `\`, "yes", strings.Repeat("long", 60)}
-	text := "note"
+	text := []string{"note"}
 	for range random.IntN(words) {
-		text += " " + vocabulary[random.IntN(len(vocabulary))]
+		text = append(text, vocabulary[random.IntN(len(vocabulary))])
 	}
-	return text
+	return strings.Join(text, " ")
 }
 
 func importLines(t *testing.T, sh *e2e.Shell, lines []string) {
