@@ -1,0 +1,2 @@
+// Package storage holds the messages of Gitopia's storage module.
+package storage
