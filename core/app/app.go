@@ -28,6 +28,10 @@ type Program struct {
 	// installs the hooks of the memory toolset.
 	Entry string
 	Hooks bool
+	// ServeAlias is a first argument that stands for "mcp".
+	ServeAlias string
+	// Variables, if set, supplies values for the variables that are unset.
+	Variables func(ctx context.Context, process *op.Scope) (map[string]string, error)
 	// JQ and Template, when set, give every command the flag of that name.
 	JQ, Template Filter
 }

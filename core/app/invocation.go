@@ -130,20 +130,49 @@ func (inv *invocation) bind(args []string) error {
 		return fmt.Errorf("unexpected argument %q", args[0])
 	}
 	for _, s := range inv.slots {
-		if s.param.Required && !slices.ContainsFunc(inv.slots, func(other *slot) bool { return other.param == s.param && other.given }) {
+		if s.param.Required && !inv.isGiven(s.param) {
 			return fmt.Errorf("%s is required", s.label())
 		}
 	}
 	return nil
 }
 
+// takeVariables sets what neither a flag nor the environment has.
+func (inv *invocation) takeVariables(ctx context.Context, process *op.Scope) error {
+	if inv.program.Variables == nil {
+		return nil
+	}
+	variables, err := inv.program.Variables(ctx, process)
+	if err != nil {
+		return err
+	}
+	for _, s := range inv.slots {
+		for _, name := range s.param.Env {
+			if variables[name] == "" || strings.TrimSpace(os.Getenv(name)) != "" || inv.isGiven(s.param) {
+				continue
+			}
+			if err := s.Set(variables[name]); err != nil {
+				return fmt.Errorf("the setting for %s %w", s.label(), err)
+			}
+		}
+	}
+	return nil
+}
+
+func (inv *invocation) isGiven(p *op.Param) bool {
+	return slices.ContainsFunc(inv.slots, func(s *slot) bool { return s.param == p && s.given })
+}
+
 func (inv *invocation) execute(ctx context.Context) error {
+	var scope op.Scope
+	defer scope.Close()
+	if err := inv.takeVariables(ctx, &scope); err != nil {
+		return usageError{inv.op.Command, err}
+	}
 	policy, err := guard.NewPolicy(inv.options.Settings, inv.program.Toolsets)
 	if err = cmp.Or(inv.misset, err, inv.program.checkVariables(), inv.filters.compile(inv.program, inv.op)); err != nil {
 		return usageError{inv.op.Command, err}
 	}
-	var scope op.Scope
-	defer scope.Close()
 	*op.Kept[guard.Policy](&scope) = policy // for the mcp command
 	bar := newProgressBar(os.Stderr)
 	call := &op.Call{
@@ -161,5 +190,5 @@ func (inv *invocation) execute(ctx context.Context) error {
 		e := op.AsError(err)
 		return usageError{mcpCommand, errors.New(strings.TrimSuffix(e.Message+"; "+e.Hint, "; "))}
 	}
-	return inv.report(result, err, call.Meta.Notices)
+	return inv.report(result, err, call.Meta)
 }

@@ -27,7 +27,7 @@ type mcpInput struct {
 
 func (p *Program) serveCommand() *op.Op {
 	return op.New(op.Spec{
-		Command: mcpCommand,
+		Command: mcpCommand, Alias: p.ServeAlias,
 		Summary: "Serve the tools to MCP clients.",
 		Doc: "A flag beats its variable. Two settings have only a variable: GCC_MCP_ALLOWED_ROOTS, the\n" +
 			"folders that calls may work in, and GCC_MCP_PATH_MAP, from a client's paths to the server's.",

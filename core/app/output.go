@@ -15,11 +15,11 @@ import (
 )
 
 // report shows the outcome of a command. It returns errReported for a failure.
-func (inv *invocation) report(result op.Result, failure error, notices []string) error {
+func (inv *invocation) report(result op.Result, failure error, meta op.Meta) error {
 	stderr := &op.Page{Out: os.Stderr, Color: useColor(os.Stderr)}
 	_, silent := result.(op.Streamed)
 	if silent || !inv.wantsJSON() || inv.filters.print != nil {
-		for _, notice := range notices {
+		for _, notice := range meta.Notices {
 			stderr.Line("%s %s", op.Ident.Of("note:"), notice)
 		}
 	}
@@ -29,7 +29,7 @@ func (inv *invocation) report(result op.Result, failure error, notices []string)
 	case inv.filters.print != nil && failure == nil:
 		err = inv.filters.apply(result)
 	case inv.filters.print == nil && inv.wantsJSON():
-		err = printJSON(result, failure, notices)
+		err = printJSON(result, failure, op.Meta{Code: meta.Code, Notices: meta.Notices})
 	case failure == nil:
 		err = inv.printText(result)
 	default:
@@ -57,8 +57,8 @@ func (inv *invocation) wantsJSON() bool {
 	return inv.options.JSON || ok && in.WantsJSON()
 }
 
-func printJSON(result op.Result, failure error, notices []string) error {
-	compact, err := op.Encode(result, failure, op.Meta{Notices: notices})
+func printJSON(result op.Result, failure error, meta op.Meta) error {
+	compact, err := op.Encode(result, failure, meta)
 	if err != nil {
 		return err
 	}

@@ -46,9 +46,20 @@ func NewPolicy(s Settings, toolsets []op.Toolset) (Policy, error) {
 // Guard returns a handler that passes on only the calls that p allows.
 func (p Policy) Guard(next op.Handler) op.Handler {
 	if p.Audit == nil {
-		return p.check(next)
+		return addCode(p.check(next))
 	}
-	return recordOutcome(p.Audit, p.check(recordIntent(p.Audit, next)))
+	return addCode(recordOutcome(p.Audit, p.check(recordIntent(p.Audit, next))))
+}
+
+func addCode(next op.Handler) op.Handler {
+	return func(ctx context.Context, c *op.Call) (op.Result, error) {
+		result, err := next(ctx, c)
+		if err != nil && c.Op.Codes != nil {
+			code := op.AsError(err).Code
+			c.Meta.Code = cmp.Or(c.Op.Codes[code], code)
+		}
+		return result, err
+	}
 }
 
 func (p Policy) check(next op.Handler) op.Handler {

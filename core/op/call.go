@@ -2,6 +2,7 @@ package op
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -37,6 +38,9 @@ type Call struct {
 
 	// Terminal is nil over MCP. With it, the caller is the user's shell.
 	Terminal *Terminal
+	// Ask puts a yes-or-no question to the person behind an MCP client, and is nil
+	// if there is no way to. An error is no answer. It may be [ErrAsked].
+	Ask func(ctx context.Context, key, question string) (yes bool, err error)
 	// Progress reports long work. A total of zero is unknown.
 	Progress func(done, total int64)
 
@@ -44,6 +48,10 @@ type Call struct {
 	// shared by all sessions.
 	Session, Process *Scope
 }
+
+// ErrAsked says that a question travels with the reply. The operation must
+// return it, and is called again, when asking by the same key gives the answer.
+var ErrAsked = errors.New("a person has been asked")
 
 // Terminal is the standard streams of a command, for operations whose data is
 // too large to pass as a value.

@@ -52,6 +52,11 @@ type Spec struct {
 	// nothing, and says what it would do. Other writes are not run at all.
 	Rehearses bool
 
+	// Overlaps lets a write start while others that its client sent are running.
+	Overlaps bool
+
+	// Codes, if set, adds "code" to a failure: its entry here, or else the usual code.
+	Codes map[Code]Code
 	// Lenient reports unknown MCP arguments in the result instead of refusing
 	// the call.
 	Lenient bool
@@ -144,5 +149,6 @@ type Resource struct {
 	// URI may hold {variables}, which become the operation's arguments.
 	URI           string
 	Name, Summary string
+	MIMEType      string // of the operation's text; text/plain if empty
 	Op            *Op
 }

@@ -19,13 +19,17 @@ type Done struct {
 // Text shows the message. Outputs with more to say override it.
 func (d Done) Text(p *Page) { p.Line("%s", d.Message) }
 
+// Bare is a result whose text over MCP is a document, not the result's JSON.
+type Bare interface{ Bare() string }
+
 // Meta is what an MCP result says about the call itself.
 type Meta struct {
+	Code          Code     `json:"code,omitempty"` // of a failure, as [Spec.Codes] has it
 	CorrelationID string   `json:"correlation_id,omitempty"`
 	Requested     string   `json:"directory_requested,omitempty"`
 	Resolved      string   `json:"directory_resolved,omitempty"`
 	Ignored       []string `json:"ignored_arguments,omitempty"`
-	// Notices are the one part that the command line shows too.
+	// The command line shows these, and the code.
 	Notices []string `json:"notices,omitempty"`
 }
 

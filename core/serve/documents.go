@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -49,8 +50,8 @@ func (s *Server) addPrompts(server *mcp.Server, prompts []op.Prompt) {
 }
 
 func (s *Server) addResources(server *mcp.Server, resources []op.Resource) {
-	const mimeType = "text/plain"
 	for _, resource := range resources {
+		mimeType := cmp.Or(resource.MIMEType, "text/plain")
 		read := func(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 			args := map[string]string{}
 			for name, value := range uritemplate.MustNew(resource.URI).Match(req.Params.URI) {

@@ -24,7 +24,7 @@ type order int
 
 const (
 	unordered order = iota // pings, lists, and reads that may wait long on a network
-	reading                // after earlier writes
+	reading                // after earlier writes, except those that overlap
 	writing                // after earlier reads and writes
 )
 
@@ -108,7 +108,7 @@ func (q *queue) orderOf(request *jsonrpc.Request) order {
 	switch o := q.tools[toolNameIn(request.Params)]; {
 	case o == nil, o.Effect == op.Read && o.OpenWorld:
 		return unordered
-	case o.Effect == op.Read:
+	case o.Effect == op.Read, o.Overlaps:
 		return reading
 	}
 	return writing

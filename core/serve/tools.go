@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -86,7 +87,7 @@ type textContent struct {
 }
 
 // callTool answers a call of o, which is nil if the program has no such tool.
-func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolRequest) *toolResult {
+func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolRequest) mcp.Result {
 	var c *op.Call
 	if o != nil {
 		c = s.newCall(ctx, o, req.Params.Arguments)
@@ -102,7 +103,11 @@ func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolReques
 			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(done), Total: float64(total)})
 		}
 	}
+	asked := enableAsking(c, req)
 	result, failure := s.run(ctx, c)
+	if errors.Is(failure, op.ErrAsked) {
+		return asked
+	}
 	start := time.Now()
 	structured, err := op.Encode(result, failure, c.Meta)
 	if err != nil {
@@ -111,6 +116,9 @@ func (s *Server) callTool(ctx context.Context, o *op.Op, req *mcp.CallToolReques
 	}
 	s.logPhase(c, "serialization", start, err)
 	reply := &toolResult{Content: [1]textContent{{"text", string(structured)}}, Structured: structured, IsError: failure != nil}
+	if bare, ok := result.(op.Bare); ok && failure == nil {
+		reply.Content[0].Text = bare.Bare()
+	}
 	if req.ProtocolVersion() >= statelessRevision {
 		reply.Type = "complete"
 	}
