@@ -15,6 +15,7 @@ import (
 
 	"gcc-toolkit/core/audit"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
 	"gcc-toolkit/core/text"
 )
 
@@ -70,6 +71,7 @@ var errReported = errors.New("reported")
 
 // Main runs the program on the process's arguments and returns its exit code.
 func (p *Program) Main() int {
+	proc.Withhold()
 	err := p.run(context.Background(), os.Args[1:], (*invocation).execute)
 	if err == nil {
 		return exitOK
