@@ -80,6 +80,13 @@ func (tx *Tx) LastMerge(source, target event.Ref) (clock int64, total int) {
 	return clock, total
 }
 
+// All returns every entry.
+func (tx *Tx) All() index.Set {
+	return func(upTo index.Key) index.Key {
+		return index.Key(tx.db.Query(`SELECT key FROM entries WHERE key <= ? ORDER BY key DESC LIMIT 1`, int64(upTo)).Int())
+	}
+}
+
 // Within returns the entries within a reach.
 func (tx *Tx) Within(r Reach) index.Set {
 	spans := make([]index.Span, 0, len(r))

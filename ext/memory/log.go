@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/recall"
 	"gcc-toolkit/core/store"
@@ -42,7 +43,7 @@ type logOutput struct {
 	Before string `json:"before,omitempty"`
 
 	oneline bool
-	graph   []string // what is drawn before each entry, newest first
+	graph   []graphRow // newest first
 }
 
 func log(_ context.Context, m *workspace.Memory, in *logInput) (*logOutput, error) {
@@ -60,13 +61,9 @@ func log(_ context.Context, m *workspace.Memory, in *logInput) (*logOutput, erro
 	} else if in.Merged || len(filter.Tags) > 0 {
 		reach = m.WithMerged(b.Ref)
 	}
-	set := m.Within(reach)
-	if in.Before != "" {
-		entry, err := findEntry(m, in.Before)
-		if err != nil {
-			return nil, err
-		}
-		set = set.Between(1, entry.Key-1)
+	set, err := olderThan(m, m.Within(reach), in.Before)
+	if err != nil {
+		return nil, err
 	}
 
 	out := &logOutput{Branch: b.Name(), Entries: []recall.Item{}, oneline: in.Oneline}
@@ -95,11 +92,26 @@ func log(_ context.Context, m *workspace.Memory, in *logInput) (*logOutput, erro
 	return out, nil
 }
 
+// olderThan returns the members of set that come before an entry, if id names one.
+func olderThan(m *workspace.Memory, set index.Set, id string) (index.Set, error) {
+	if id == "" {
+		return set, nil
+	}
+	entry, err := findEntry(m, id)
+	if err != nil {
+		return nil, err
+	}
+	return set.Between(1, entry.Key-1), nil
+}
+
 func (out *logOutput) Text(p *op.Page) {
 	switch {
 	case out.graph != nil:
+		between := ""
 		for i, item := range slices.Backward(out.Entries) {
-			p.Line("%s%s %s%s", out.graph[len(out.graph)-1-i], op.Ident.Of(item.ID), text.Subject(title(item)), marks(item))
+			row := out.graph[len(out.graph)-1-i]
+			p.Line("%s%s %s%s", between+row.before(), op.Ident.Of(item.ID), text.Subject(title(item)), marks(item))
+			between = row.after()
 		}
 	case out.oneline:
 		for _, item := range out.Entries {

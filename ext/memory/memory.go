@@ -19,7 +19,7 @@ var Toolset = op.Toolset{
 		branchOp, checkoutOp, mergeOp, listOp, deleteOp,
 		configOp, configGetOp, configSetOp, configListOp,
 	}, sharingOps, []*op.Op{
-		importOp, exportOp, doctorOp, scaffoldOp, hookOp,
+		importOp, exportOp, doctorOp, webOp, scaffoldOp, hookOp,
 	}),
 	Prompts:   prompts,
 	Resources: resources,
