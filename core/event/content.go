@@ -68,6 +68,15 @@ type Checkpoint struct {
 	Source string `json:"source,omitempty"`
 }
 
+// Paths returns the files that the checkpoint names.
+func (c *Checkpoint) Paths() []string {
+	paths := make([]string, len(c.Files))
+	for i, file := range c.Files {
+		paths[i] = file.Path
+	}
+	return paths
+}
+
 // TypeSummary is the type of the checkpoint that keeps what an agent's client
 // wrote when it compacted a conversation.
 const TypeSummary = "summary"

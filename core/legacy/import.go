@@ -17,7 +17,7 @@ const versionOrigin = "gcc-mcp "
 // many were known. The events depend on the folder alone, so clones that import
 // the same one agree.
 func (s *Store) AddTo(tx *store.Tx) (added, known int, err error) {
-	clone := tx.Clone()
+	clone, recognized := tx.Clone(), s.recognize(tx)
 	added, known, err = tx.AddAll(func(yield func(*event.Event, error) bool) {
 		for _, b := range s.Branches {
 			var last int64
@@ -34,7 +34,9 @@ func (s *Store) AddTo(tx *store.Tx) (added, known int, err error) {
 		}
 	})
 	for _, b := range s.Branches {
-		if err == nil {
+		if err == nil && b.ours {
+			err = catchUp(tx, b)
+		} else if err == nil {
 			at := max(b.State.Created, b.State.MergedAt, b.State.ArchivedAt)
 			err = addVersion(tx, event.KindBranch, event.Ref(b.Name), at, &b.State)
 		}
@@ -45,8 +47,10 @@ func (s *Store) AddTo(tx *store.Tx) (added, known int, err error) {
 	if err == nil && s.Roadmap != "" {
 		err = addVersion(tx, event.KindRoadmap, "", s.Config.Updated, &event.Roadmap{Text: s.Roadmap})
 	}
-	return added, known, err
+	return added, known + recognized, err
 }
+
+func isImported(e *event.Event) bool { return strings.HasPrefix(e.Origin, versionOrigin) }
 
 // addVersion adds a version of the project, the roadmap or a branch's state. It
 // replaces what an earlier import gave, but never a change that was made here.
@@ -56,7 +60,7 @@ func addVersion(tx *store.Tx, kind event.Kind, ref event.Ref, at event.Time, con
 		return err
 	}
 	origin := fmt.Sprintf("%s%s %x", versionOrigin, kind, sha256.Sum256(append(body, ref...)))
-	imported := slices.DeleteFunc(tx.Heads(kind, ref), func(e *event.Event) bool { return !strings.HasPrefix(e.Origin, versionOrigin) })
+	imported := slices.DeleteFunc(tx.Heads(kind, ref), func(e *event.Event) bool { return !isImported(e) })
 	_, err = tx.Append(event.Header{Clock: at.Clock(), Time: max(at, 1), Branch: ref, Origin: origin, Replaces: imported.IDs()}, content)
 	return err
 }

@@ -15,6 +15,16 @@ import (
 
 const rule = "\n\n---\n"
 
+// What gcc-mcp writes in a field that is empty.
+const (
+	noDetails     = "No additional details provided."
+	noFiles       = "`No files listed.`"
+	noNotes       = "None"
+	noTags        = "untagged"
+	noObservation = "No observation provided."
+	noThought     = "No thought provided."
+)
+
 // record is an entry of commit.md.
 type record struct {
 	id         string // empty for a merge or for the making of the branch
@@ -129,16 +139,16 @@ func parseRecord(r record, entry string) (record, bool) {
 	f.rest = strings.TrimPrefix(f.rest, message)
 	whole := f.rest
 	f.upTo("Details")
-	c.Details = items(f.upTo("Files Modified"), "No additional details provided.")
-	for _, path := range items(f.upTo("Tests"), "`No files listed.`") {
+	c.Details = items(f.upTo("Files Modified"), noDetails)
+	for _, path := range items(f.upTo("Tests"), noFiles) {
 		c.Files = append(c.Files, event.File{Path: strings.Trim(path, "`")})
 	}
 	c.TestsFailed = strings.HasPrefix(f.upTo("Notes"), "- [ ]")
-	if c.Notes = f.upToLast("Tags"); c.Notes == "None" {
+	if c.Notes = f.upToLast("Tags"); c.Notes == noNotes {
 		c.Notes = ""
 	}
 	tags, added, _ := strings.Cut(f.rest, rule)
-	c.Tags = items(strings.TrimSpace(tags), "untagged")
+	c.Tags = items(strings.TrimSpace(tags), noTags)
 	if f.broken {
 		// It was edited by hand or cut short; its text is kept as it is.
 		added, c.Details, c.Notes, c.Tags = whole, nil, "", nil
@@ -176,7 +186,7 @@ func parseTraces(md string, isID func(string) bool) map[string]event.Trace {
 		case f.broken:
 			_, body, _ := strings.Cut(md[start:at], "\n")
 			trace = event.Trace{Observation: strings.TrimSpace(body)}
-		case trace.Observation == "No observation provided." && trace.Thought == "No thought provided.":
+		case trace.Observation == noObservation && trace.Thought == noThought:
 			trace = event.Trace{}
 		}
 		traces[id] = trace

@@ -1,4 +1,4 @@
-// Package legacy reads the stores that gcc-mcp wrote.
+// Package legacy reads and writes the stores of gcc-mcp.
 //
 // Their YAML holds the history, but details, notes and traces exist only in
 // their Markdown, which also holds the entries that a crash or a second writer
@@ -38,12 +38,15 @@ type Store struct {
 	Branches []Branch
 	// Recovered counts the entries that only the Markdown had.
 	Recovered int
+
+	names *names // of the memory that it was exported from
 }
 
 // Config is gcc-mcp's settings file.
 type Config struct {
 	Name        string           `yaml:"project_name"`
 	Description string           `yaml:"project_description"`
+	Default     string           `yaml:"default_branch"`
 	Current     string           `yaml:"current_branch"`
 	Created     event.Time       `yaml:"created_at"`
 	Updated     event.Time       `yaml:"updated_at"`
@@ -57,6 +60,8 @@ type Branch struct {
 	Name    string
 	State   event.BranchState
 	Entries []Entry
+
+	ours bool // it went to gcc-mcp from the memory that now imports it
 }
 
 // Entry is a checkpoint or a merge.
@@ -180,7 +185,7 @@ func (s *Store) readBranch(folder fs.FS, name string) error {
 			c.Trace = traces[e.ID]
 		}
 	}
-	s.Branches = append(s.Branches, Branch{name, meta.state(records, entries), entries})
+	s.Branches = append(s.Branches, Branch{Name: name, State: meta.state(records, entries), Entries: entries})
 	return nil
 }
 
@@ -226,8 +231,7 @@ func join(history []historyEntry, records []record) (entries []Entry) {
 		case r.merge != nil && !merges[r.time]:
 			// Only the YAML had a merge's id, so it gets one from its time.
 			merges[r.time] = true
-			id := idPrefix + strings.Replace(r.time.UTC().Format("20060102-150405.000000"), ".", "-", 1)
-			entries = append(entries, Entry{id, r.time, r.merge})
+			entries = append(entries, Entry{idAt(r.time), r.time, r.merge})
 		}
 	}
 	if len(entries) > len(history) {

@@ -158,6 +158,9 @@ func WithMerges(tx *store.Tx, roadmap string) string {
 	return addUnder(roadmap, mergesHeading, notes)
 }
 
+// Flatten makes the notes on merges ordinary lines of a roadmap that is shown.
+func Flatten(shown string) string { return strings.ReplaceAll(shown, mergeMark, "") }
+
 // WithoutMerges returns the text to store for a roadmap that was shown and edited.
 func WithoutMerges(shown string) string {
 	lines := slices.DeleteFunc(strings.Split(shown, "\n"), func(line string) bool {

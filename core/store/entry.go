@@ -59,15 +59,6 @@ func (e *Entry) Title() string {
 	return e.Message
 }
 
-// Paths returns the files that the entry names.
-func (e *Entry) Paths() []string {
-	paths := make([]string, len(e.Files))
-	for i, file := range e.Files {
-		paths[i] = file.Path
-	}
-	return paths
-}
-
 // An entry's key is its clock, then the first bits of its id, so that keys sort
 // as events do.
 const idBits = 10

@@ -138,6 +138,7 @@ func (m *Memory) adoptConfig(config legacy.Config) {
 	for key, value := range config.Settings {
 		_, _ = m.Set(key, value.Value) // gcc-mcp kept more than settings there
 	}
+	_, _ = m.Set(DefaultBranch.Key, config.Default) // it may name no branch
 	for _, activity := range config.Activity {
 		m.Record(activity)
 	}

@@ -102,6 +102,16 @@ func (w *Workspace) project(tx *store.Tx) event.Project {
 	return event.Project{Name: filepath.Base(w.viewTop)}
 }
 
+// Dates returns when the memory began and when it was last changed here, or zero
+// for what is not known.
+func (m *Memory) Dates() (created, updated event.Time) {
+	_, created = m.NamedProject()
+	if activity := m.Activity(store.MaxActivity); len(activity) > 0 {
+		return cmp.Or(created, activity[0].Time), activity[len(activity)-1].Time
+	}
+	return created, 0
+}
+
 // Author returns the name that git would put on a commit. Asking git takes as
 // long as the rest of a checkpoint, so its answer is kept until a settings file
 // changes.

@@ -88,12 +88,7 @@ func readConfig(m *workspace.Memory) config {
 		Editor: m.Setting(workspace.Editor), LogLevel: m.Setting(workspace.LogLevel),
 	}
 	c.Acknowledged = c.Policy == "track"
-	_, c.Created = m.NamedProject()
-	if n := len(c.Activity); n > 0 {
-		if c.Updated = c.Activity[n-1].Time; c.Created == 0 {
-			c.Created = c.Activity[0].Time
-		}
-	}
+	c.Created, c.Updated = m.Dates()
 	m.Redact(&c)
 	return c
 }

@@ -10,18 +10,41 @@ import (
 )
 
 var exportOp = op.New(op.Spec{
-	Command:  "export",
-	Summary:  "Write every event as JSON Lines, for a backup or another tool.",
-	Doc:      "Importing the result loses nothing. Events are sealed by their hashes, so they cannot be redacted.",
-	Examples: []string{"export --private > memory.jsonl"},
+	Command: "export",
+	Summary: "Write every event as JSON Lines, or the memory as a gcc-mcp store.",
+	Doc: "Importing the lines loses nothing. Events are sealed by their hashes, so they cannot be redacted.\n" +
+		"--format gcc-mcp makes FOLDER/.GCC, which must not exist, and says what that format cannot hold.",
+	Examples: []string{"export --private > memory.jsonl", "export --format gcc-mcp ../moved"},
+	Effect:   op.LocalWrite,
 }, workspace.Reading(export))
+
+const legacyFormat = "gcc-mcp"
 
 type exportInput struct {
 	op.Where
-	Private bool `json:"-" cli:"--private --include-private" usage:"include private entries"`
+	Into    string `json:"-" cli:"FOLDER" usage:"for gcc-mcp, the folder to make .GCC in"`
+	Format  string `json:"-" cli:"--format" enum:"jsonl,gcc-mcp" default:"jsonl" usage:"what to write"`
+	Private bool   `json:"-" cli:"--private --include-private" usage:"include private entries"`
 }
 
-func export(ctx context.Context, m *workspace.Memory, in *exportInput) (op.Streamed, error) {
+func (in *exportInput) Effect() op.Effect {
+	if in.Format == legacyFormat {
+		return op.LocalWrite
+	}
+	return op.Read
+}
+
+func export(ctx context.Context, m *workspace.Memory, in *exportInput) (op.Result, error) {
+	switch {
+	case in.Format == legacyFormat:
+		return exportLegacy(m, in)
+	case in.Into != "":
+		return nil, op.BadField("folder", "is only for --format gcc-mcp").Hintf("JSON Lines go to standard output: run 'git gcc export > FILE'")
+	}
+	return exportLines(ctx, m, in)
+}
+
+func exportLines(ctx context.Context, m *workspace.Memory, in *exportInput) (op.Streamed, error) {
 	out := bufio.NewWriterSize(m.Call.Terminal.Out, 64<<10)
 	withheld := 0
 	for seq, e := range m.Events(0) {
