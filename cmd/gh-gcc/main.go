@@ -13,18 +13,21 @@ import (
 )
 
 var program = app.Program{
-	Name:     "gh gcc",
-	Summary:  "carry an agent's memory from issue to merged pull request",
+	Name:    "gh gcc",
+	Summary: "carry an agent's memory from issue to merged pull request",
+	Doc: "An extension of the GitHub CLI, which uses its login. It starts work from an issue, writes a pull request's\n" +
+		"description from the checkpoints, and gives whoever takes over the branch its memory, its review and its failures.",
+	Examples: []string{"start 12", `commit -m "Guard the total"`, "pr create", "checks --wait", "resume 13", "pr merge --method squash"},
 	Server:   "gh-gcc",
 	Entry:    "gh-gcc",
-	Toolsets: []op.Toolset{github.Toolset, ghrun.Toolset, onRequest(memory.Toolset)},
+	Toolsets: []op.Toolset{github.Toolset, ghrun.Toolset, borrowed(memory.Toolset)},
 	JQ:       github.JQ,
 	Template: github.Template,
 }
 
-// onRequest spares whoever also runs git-gcc's server the same tools twice.
-func onRequest(set op.Toolset) op.Toolset {
-	set.OnRequest = true
+// borrowed spares whoever also has git-gcc the same tools and pages twice.
+func borrowed(set op.Toolset) op.Toolset {
+	set.OnRequest, set.DescribedIn = true, "git-gcc"
 	return set
 }
 

@@ -23,7 +23,9 @@ import (
 type Program struct {
 	Name     string // as typed, such as "git gcc"
 	Summary  string
-	Server   string // its name to MCP clients
+	Doc      string   // opens its manual
+	Examples []string // a first tour, as arguments after Name
+	Server   string   // its name to MCP clients
 	Toolsets []op.Toolset
 	// Entry is the name that setup registers the server under. With Hooks, it also
 	// installs the hooks of the memory toolset.
@@ -72,6 +74,9 @@ var errReported = errors.New("reported")
 // Main runs the program on the process's arguments and returns its exit code.
 func (p *Program) Main() int {
 	proc.Withhold()
+	if len(os.Args) > 2 && os.Args[1] == completeCommand {
+		return p.complete(context.Background(), os.Args[2:], os.Stdout)
+	}
 	err := p.run(context.Background(), os.Args[1:], (*invocation).execute)
 	if err == nil {
 		return exitOK
@@ -83,6 +88,9 @@ func (p *Program) Main() int {
 	fmt.Fprintf(os.Stderr, "error: %s\nhint: see '%s -h'\n", text.Visible(err.Error()), strings.TrimSpace(p.Name+" "+usage.command))
 	return exitUsage
 }
+
+// Binary returns the name of the program's file, such as "git-gcc".
+func (p *Program) Binary() string { return strings.ReplaceAll(p.Name, " ", "-") }
 
 // Commands returns the operations that have a command.
 func (p *Program) Commands() []*op.Op {
@@ -164,16 +172,23 @@ func (p *Program) addCommand(tree []*cli.Command, parent string, words []string,
 	i := slices.IndexFunc(tree, func(c *cli.Command) bool { return c.Name == words[0] })
 	if i < 0 {
 		i = len(tree)
-		tree = append(tree, &cli.Command{Name: words[0], HideHelpCommand: true, Action: p.noSuchCommand(path)})
+		tree = append(tree, &cli.Command{
+			Name: words[0], Usage: p.GroupSummary(path), UsageText: p.Name + " " + path + " COMMAND [FLAGS]",
+			HideHelpCommand: true, Action: p.noSuchCommand(path),
+		})
 	}
-	group := tree[i]
-	group.Subcommands = p.addCommand(group.Subcommands, path, words[1:], leaf)
-	var names []string
-	for _, sub := range group.Subcommands {
-		names = append(names, sub.Name)
-	}
-	group.Usage = "Commands: " + strings.Join(names, ", ")
+	tree[i].Subcommands = p.addCommand(tree[i].Subcommands, path, words[1:], leaf)
 	return tree
+}
+
+// GroupSummary describes the commands that start with some words.
+func (p *Program) GroupSummary(words string) string {
+	for _, set := range p.Toolsets {
+		if summary, ok := set.Groups[words]; ok {
+			return summary
+		}
+	}
+	return ""
 }
 
 func (p *Program) noSuchCommand(group string) cli.ActionFunc {

@@ -72,38 +72,7 @@ func (s *slot) flag(help bool) cli.Flag {
 	if s.param.IsBool() {
 		return &cli.BoolFlag{Name: s.Word, Aliases: s.aliases, Usage: s.usage(), DisableDefaultText: true}
 	}
-	return &cli.StringFlag{Name: s.Word, Aliases: s.aliases, Usage: s.usage(), DefaultText: s.param.Default}
-}
-
-func (s *slot) usage() string {
-	p := s.param
-	usage := p.Usage
-	if s.Not {
-		usage = "do not " + usage
-		if first := p.Spellings[0]; !first.Not {
-			usage = "the opposite of --" + first.Word
-		}
-	}
-	var notes []string
-	for _, note := range []struct {
-		holds bool
-		text  string
-	}{
-		{p.Required && !s.Positional, "required"},
-		{p.Enum != nil, strings.Join(p.Enum, ", ")},
-		{s.Split, "comma-separated"},
-		{p.IsList() && !s.Split && !s.Rest, "repeatable"},
-		{p.IsBool() && p.Default == "true" && !s.Not, "the default"},
-		{p.Env != nil, "$" + strings.Join(p.Env, ", $")},
-	} {
-		if note.holds {
-			notes = append(notes, note.text)
-		}
-	}
-	if notes == nil {
-		return usage
-	}
-	return strings.TrimSpace(usage + " (" + strings.Join(notes, "; ") + ")")
+	return &cli.StringFlag{Name: s.Word, Aliases: s.aliases, Usage: s.usage()}
 }
 
 // normalize rewrites args as "--flag=value ... -- positionals", since

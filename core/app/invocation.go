@@ -73,39 +73,6 @@ func (inv *invocation) command(act action) *cli.Command {
 	return command
 }
 
-func (inv *invocation) synopsis() string {
-	words := []string{inv.program.Name, inv.op.Command}
-	for _, s := range inv.slots {
-		word := s.label()
-		if s.Rest {
-			word += "..."
-		}
-		switch {
-		case s.Positional && s.param.Required:
-			words = append(words, word)
-		case s.Positional:
-			words = append(words, "["+word+"]")
-		case s.param.Required && s.param.Spellings[0] == s.Spelling:
-			words = append(words, word+" VALUE")
-		}
-	}
-	return strings.Join(append(words, "[FLAGS]"), " ")
-}
-
-func (inv *invocation) description() string {
-	var arguments, examples string
-	for _, s := range inv.slots {
-		if s.Positional && s.usage() != "" {
-			arguments += fmt.Sprintf("%s: %s\n", s.Word, s.usage())
-		}
-	}
-	for _, example := range inv.op.Examples {
-		examples += fmt.Sprintf("$ %s %s\n", inv.program.Name, example)
-	}
-	parts := slices.DeleteFunc([]string{inv.op.Doc + "\n", arguments, examples}, func(s string) bool { return len(s) < 2 })
-	return strings.TrimSpace(strings.Join(parts, "\n"))
-}
-
 // bind sets the positional parameters, and checks that none required is missing.
 func (inv *invocation) bind(args []string) error {
 	for _, s := range inv.slots {

@@ -15,9 +15,9 @@ import (
 
 // Settings are the guards' flags and variables, which every command takes.
 type Settings struct {
-	TrustLevel   string   `json:"trust_level" env:"GCC_MCP_TRUST_LEVEL" default:"remotewrite" help:"the most that is allowed: readonly, localwrite or remotewrite"`
+	TrustLevel   string   `json:"trust_level" env:"GCC_MCP_TRUST_LEVEL" default:"remotewrite" complete:"readonly,localwrite,remotewrite" help:"the most that is allowed: readonly, localwrite or remotewrite"`
 	DryRun       bool     `json:"dry_run" env:"GCC_MCP_DRY_RUN" help:"say what a write would do, and change nothing"`
-	Toolsets     []string `json:"toolsets" cli:"--toolsets," env:"GCC_MCP_TOOLSETS" help:"the groups of tools to allow, or all"`
+	Toolsets     []string `json:"toolsets" cli:"--toolsets," env:"GCC_MCP_TOOLSETS" complete:"toolset" help:"the groups of tools to allow, or all"`
 	PathMap      string   `json:"path_map" cli:"-" env:"GCC_MCP_PATH_MAP"`
 	AllowedRoots string   `json:"allowed_roots" cli:"-" env:"GCC_MCP_ALLOWED_ROOTS"`
 }

@@ -12,6 +12,8 @@
 //	default   its value when absent
 //	env       variables that override the default, first set one wins
 //	enum      the allowed values, separated by commas
+//	complete  what a shell offers for it: the name of a [Completion], or words
+//	          separated by commas; by default the enum, or else file names
 //	required  "true" if it must be given and not be blank
 //	min, max  bounds on a number, or on the length of a text or list
 //	unlisted  "true" if MCP accepts it but the schema spends no bytes on it
@@ -126,6 +128,11 @@ type Toolset struct {
 	Ops          []*Op
 	Prompts      []Prompt
 	Resources    []Resource
+	// Groups has the summary of each word that leads to commands, such as "pr".
+	Groups      map[string]string
+	Completions []Completion
+	// DescribedIn names the binary whose manual has its pages, if that is another.
+	DescribedIn string
 
 	// OnRequest serves it only when --toolsets names it. Its commands are
 	// always on the command line.

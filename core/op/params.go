@@ -21,6 +21,7 @@ type Param struct {
 	Default   string
 	Env       []string
 	Enum      []string
+	Complete  string
 	Required  bool
 	// Fields are the members of an object, or of each object in a list.
 	Fields Params
@@ -67,6 +68,7 @@ func newParam(field reflect.StructField) *Param {
 		Default:  tag.Get("default"),
 		Env:      SplitList(tag.Get("env")),
 		Enum:     SplitList(tag.Get("enum")),
+		Complete: tag.Get("complete"),
 		Required: tag.Get("required") == "true",
 		field:    field,
 		min:      parseBound(tag.Get("min"), math.Inf(-1)),

@@ -19,6 +19,9 @@ import (
 	"gcc-toolkit/core/op"
 )
 
+// Groups describes the group of commands that [Ops] declares.
+var Groups = map[string]string{"smcp": "Offer the run command as a plugin of an SMCP server."}
+
 // pluginResult adds the fields that callers of the SMCP plugins read.
 type pluginResult struct {
 	*Result

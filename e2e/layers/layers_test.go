@@ -43,6 +43,12 @@ func TestImportsRunDownward(t *testing.T) {
 	}
 }
 
+func TestNoBinaryLinksTheManualsGenerator(t *testing.T) {
+	if slices.Contains(list(t, "-deps", module+"cmd/..."), module+"core/app/manual") {
+		t.Error("a binary links core/app/manual")
+	}
+}
+
 func TestGitGCCStaysLight(t *testing.T) {
 	for _, linked := range list(t, "-deps", module+"cmd/git-gcc") {
 		for _, heavy := range []string{"github.com/cosmos/", "cosmossdk.io/", "google.golang.org/grpc", "github.com/cli/go-gh", "testing"} {

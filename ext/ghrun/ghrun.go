@@ -18,6 +18,7 @@ import (
 var Toolset = op.Toolset{
 	Name:       "gh",
 	Privileged: true,
+	Groups:     runner.Groups,
 	Ops: runner.Ops[program](runner.Manual{
 		Read:     `Run a gh command that only reads, such as args ["issue","list"].`,
 		Run:      "Run a gh command that writes. For long text use stdin and --body-file -.",

@@ -24,7 +24,7 @@ type createInput struct {
 	where
 	publishInput
 	Body  string `json:"body" cli:"--body -b" max:"65536" help:"your own text, in place of the template"`
-	Base  string `json:"base" cli:"--base -B" usage:"the branch to merge into, if not the default one"`
+	Base  string `json:"base" cli:"--base -B" complete:"git-branch" usage:"the branch to merge into, if not the default one"`
 	Draft bool   `json:"draft" usage:"open it as a draft"`
 }
 

@@ -17,6 +17,7 @@ var Toolset = op.Toolset{
 	Ops: []*op.Op{
 		startOp, resumeOp, issueViewOp, viewOp, diffOp, createOp, updateOp, checksOp, replyOp, reviewOp, mergeOp, tidyOp,
 	},
+	Groups: map[string]string{"issue": "Read issues.", "pr": "Open, read, review and merge pull requests."},
 	Prompts: []op.Prompt{
 		{Name: "fix-issue", Summary: "Take an issue to a pull request.", Op: op.New(op.Spec{}, fixIssue)},
 		{Name: "address-review", Summary: "Work through a pull request's review and failed checks.", Op: op.New(op.Spec{}, addressReview)},

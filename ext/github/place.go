@@ -33,7 +33,7 @@ type where struct {
 
 // whichPull is embedded in the input of every operation on a pull request.
 type whichPull struct {
-	PR string `json:"pr" cli:"PR" usage:"a number, URL or branch; by default the current branch's"`
+	PR string `json:"pr" cli:"PR" complete:"git-branch" usage:"a number, URL or branch; by default the current branch's"`
 	where
 }
 

@@ -13,6 +13,7 @@ import (
 var Toolset = op.Toolset{
 	Name:       "git",
 	Privileged: true,
+	Groups:     runner.Groups,
 	Ops: runner.Ops[program](runner.Manual{
 		Read:     `Run a git command that only reads, such as args ["log","-5"]. Plain status, log, diff and branch come back parsed.`,
 		Run:      "Run a git command that writes. Hooks run; editors and prompts do not.",

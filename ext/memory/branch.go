@@ -27,7 +27,7 @@ type branchInput struct {
 	op.Where
 	Name        string   `json:"name" cli:"NAME" required:"true" usage:"any name that git would take"`
 	Description string   `json:"description" required:"true" max:"20000" usage:"its purpose"`
-	From        string   `json:"from_branch" usage:"its parent, if not the default branch"`
+	From        string   `json:"from_branch" complete:"branch" usage:"its parent, if not the default branch"`
 	Inherit     bool     `json:"copy_context" cli:"!--no-copy-context" default:"true" usage:"inherit the parent's context"`
 	Tags        []string `json:"tags" cli:"--tags," max:"200" usage:"labels to filter by"`
 }
@@ -77,7 +77,7 @@ var checkoutOp = op.New(op.Spec{
 
 type checkoutInput struct {
 	op.Where
-	Branch  string `json:"branch" cli:"BRANCH" required:"true"`
+	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true"`
 	Restore bool   `json:"restore" help:"undo its deletion or archiving"`
 }
 
@@ -134,7 +134,7 @@ var deleteOp = op.New(op.Spec{
 
 type deleteInput struct {
 	op.Where
-	Branch  string `json:"branch" cli:"BRANCH" required:"true"`
+	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true"`
 	Force   bool   `json:"force" usage:"hide it from lists and search"`
 	Archive bool   `json:"archive" usage:"keep it, marked as abandoned"`
 	Reason  string `json:"reason" max:"20000" usage:"why, for whoever thinks of trying it again"`

@@ -36,10 +36,10 @@ type checkpointInput struct {
 	Notes       string      `json:"notes" usage:"the reasons, at any length"`
 	Tags        []string    `json:"tags" cli:"--tags," usage:"labels to filter by"`
 	Trace       event.Trace `json:"ota_log"`
-	Branch      string      `json:"branch" usage:"save on this context branch, not the current one"`
+	Branch      string      `json:"branch" complete:"branch" usage:"save on this context branch, not the current one"`
 	Next        []string    `json:"next" help:"steps left to do"`
 	Pin         bool        `json:"pin" help:"always show it in context"`
-	Supersedes  []string    `json:"supersedes" help:"ids that it corrects"`
+	Supersedes  []string    `json:"supersedes" complete:"id" help:"ids that it corrects"`
 	Private     bool        `json:"private" help:"never share it"`
 }
 

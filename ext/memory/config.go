@@ -34,7 +34,7 @@ var (
 
 type configInput struct {
 	placeInput
-	Key   string  `json:"-" cli:"KEY"`
+	Key   string  `json:"-" cli:"KEY" complete:"default_branch,current_branch,redaction_mode"`
 	Value *string `json:"-" cli:"VALUE"`
 	List  bool    `json:"-" cli:"--list -l" usage:"list all the settings"`
 }

@@ -26,7 +26,7 @@ var contextOp = op.New(op.Spec{
 type contextInput struct {
 	op.Where
 	Level string   `json:"level" enum:"summary,detailed,full" default:"summary" usage:"how much to say"`
-	Scope []string `json:"scope" cli:"--scope," help:"branches" usage:"these branches, not the current one"`
+	Scope []string `json:"scope" cli:"--scope," complete:"branch" help:"branches" usage:"these branches, not the current one"`
 	periodInput
 	Format string   `json:"format" enum:"markdown,json,yaml" default:"markdown" usage:"how to render it"`
 	Budget int      `json:"budget" default:"2000" min:"0" help:"tokens; 0 for no limit"`

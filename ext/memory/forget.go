@@ -20,7 +20,7 @@ var forgetOp = op.New(op.Spec{
 
 type forgetInput struct {
 	op.Where
-	ID    string `json:"id" cli:"ID" required:"true" usage:"an entry, or a roadmap that was replaced"`
+	ID    string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an entry, or a roadmap that was replaced"`
 	Purge bool   `json:"-" cli:"--purge" usage:"erase its text; this cannot be undone"`
 }
 

@@ -28,7 +28,7 @@ var hookOp = op.New(op.Spec{
 type hookInput struct {
 	// The folder is not an op.Where, since a missing one must not fail the hook.
 	Dir   string `json:"-" cli:"--directory -d" usage:"work in this folder, not the one that the client names"`
-	Event string `json:"-" cli:"EVENT" usage:"start or compact"`
+	Event string `json:"-" cli:"EVENT" complete:"start,compact" usage:"start or compact"`
 }
 
 // Effect is a read at every trust level: a frozen hook just saves nothing.

@@ -24,11 +24,11 @@ var logOp = op.New(op.Spec{
 
 type logInput struct {
 	op.Where
-	Branch string `json:"branch" cli:"BRANCH --branch"`
+	Branch string `json:"branch" cli:"BRANCH --branch" complete:"branch"`
 	Limit  int    `json:"limit" cli:"--limit -n" default:"20" help:"0 for all"`
 	filterInput
 	Merged  bool   `json:"merged" help:"include merged work"`
-	Before  string `json:"before" unlisted:"true" usage:"only entries older than this id"`
+	Before  string `json:"before" unlisted:"true" complete:"id" usage:"only entries older than this id"`
 	Oneline bool   `json:"-" cli:"--oneline" usage:"one line for each entry"`
 	Graph   bool   `json:"-" cli:"--graph" usage:"draw all that the branch builds on, newest first"`
 	workspace.Redaction

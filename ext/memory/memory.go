@@ -21,8 +21,13 @@ var Toolset = op.Toolset{
 	}, sharingOps, []*op.Op{
 		importOp, exportOp, doctorOp, webOp, scaffoldOp, hookOp,
 	}),
-	Prompts:   prompts,
-	Resources: resources,
+	Prompts:     prompts,
+	Resources:   resources,
+	Completions: completions,
+	Groups: map[string]string{
+		"recipients": "Choose who can read the memory that is pushed.",
+		"scaffold":   "Write files that teach an agent to use the memory.",
+	},
 }
 
 const instructions = `This repository has a memory that outlives you.

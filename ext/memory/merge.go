@@ -20,9 +20,9 @@ var mergeOp = op.New(op.Spec{
 
 type mergeInput struct {
 	op.Where
-	Source  string `json:"source_branch" cli:"SOURCE" required:"true"`
+	Source  string `json:"source_branch" cli:"SOURCE" complete:"branch" required:"true"`
 	Summary string `json:"summary" required:"true" usage:"what the branch achieved"`
-	Target  string `json:"target_branch" usage:"merge into this, not the default branch"`
+	Target  string `json:"target_branch" complete:"branch" usage:"merge into this, not the default branch"`
 	Keep    bool   `json:"keep_branch" usage:"leave the source active"`
 	Roadmap bool   `json:"update_roadmap" cli:"!--no-roadmap-update" default:"true" usage:"note the merge in the roadmap"`
 }

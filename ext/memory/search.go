@@ -28,7 +28,7 @@ type searchInput struct {
 	op.Where
 	Query  string `json:"query" cli:"WORDS..." required:"true"`
 	Limit  int    `json:"limit" cli:"--limit -n" default:"10" min:"1" max:"1000" usage:"how many results"`
-	Branch string `json:"branch" usage:"only this branch, and the work merged into it"`
+	Branch string `json:"branch" complete:"branch" usage:"only this branch, and the work merged into it"`
 	filterInput
 	workspace.Redaction
 }

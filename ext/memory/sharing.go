@@ -62,7 +62,7 @@ func inWorkspace[In any, Out op.Result](fn func(context.Context, *workspace.Work
 
 type remoteInput struct {
 	op.Where
-	Remote   string `json:"remote" cli:"REMOTE" help:"default origin" usage:"a remote's name or a URL; by default gcc.remote, the only remote, or origin"`
+	Remote   string `json:"remote" cli:"REMOTE" complete:"remote" help:"default origin" usage:"a remote's name or a URL; by default gcc.remote, the only remote, or origin"`
 	Ref      string `json:"-" cli:"--ref" usage:"the ref that holds the memory there, for hosts that keep only branches; remembered"`
 	Identity string `json:"-" cli:"--identity -i" usage:"your SSH or age private key, if it is not in the usual place"`
 }

@@ -22,7 +22,7 @@ var autosyncOp = op.New(op.Spec{
 type autosyncInput struct {
 	op.Where
 	Action string `json:"action" cli:"ACTION" required:"true" enum:"on,off,push,pull" usage:"on or off; push and pull are what the hooks run"`
-	Remote string `json:"remote" cli:"REMOTE" usage:"the remote that git is pushing to"`
+	Remote string `json:"remote" cli:"REMOTE" complete:"remote" usage:"the remote that git is pushing to"`
 }
 
 func autosync(ctx context.Context, w *workspace.Workspace, in *autosyncInput) (op.Result, error) {

@@ -21,7 +21,7 @@ var trustOp = op.New(op.Spec{
 
 type trustInput struct {
 	op.Where
-	Remote string `json:"remote" cli:"REMOTE" usage:"a remote's name or a URL"`
+	Remote string `json:"remote" cli:"REMOTE" complete:"remote" usage:"a remote's name or a URL"`
 	Revoke bool   `json:"revoke" usage:"take the trust back; for a remote, also forget the leave to push there and its pinned key"`
 }
 

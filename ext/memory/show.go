@@ -22,7 +22,7 @@ var showOp = op.New(op.Spec{
 
 type showInput struct {
 	op.Where
-	ID string `json:"id" cli:"ID" required:"true" usage:"an id, or enough of its start"`
+	ID string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an id, or enough of its start"`
 	workspace.Redaction
 }
 

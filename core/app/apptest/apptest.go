@@ -4,15 +4,11 @@ package apptest
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/rogpeppe/go-internal/diff"
 	"mvdan.cc/sh/v3/shell"
 
 	"gcc-toolkit/core/app"
@@ -20,11 +16,12 @@ import (
 	"gcc-toolkit/core/serve"
 )
 
-var update = flag.Bool("update", false, "rewrite the snapshots of the tools")
-
 // Check walks every operation of a program, and compares its tools with the
-// snapshot in testdata. Those that are served by default must fit in maxBytes.
+// snapshot in testdata, and its manual and completions with those committed.
+// The tools that are served by default must fit in maxBytes.
 func Check(t *testing.T, p *app.Program, maxBytes int) {
+	checkExamples(t, p, p.Examples)
+	checkGenerated(t, p)
 	names := map[string]bool{}
 	unique := func(t *testing.T, name string) {
 		if names[name] {
@@ -66,10 +63,25 @@ func checkCommand(t *testing.T, p *app.Program, o *op.Op) {
 	if o.Destructive && o.Effect == op.Read {
 		t.Error("a read cannot be destructive")
 	}
-	if len(o.Examples) == 0 {
+	words := strings.Fields(o.Command)
+	for n := 1; n < len(words); n++ {
+		if group := strings.Join(words[:n], " "); p.GroupSummary(group) == "" {
+			t.Errorf("the group %q needs a summary in its toolset's Groups", group)
+		}
+	}
+	for _, option := range p.Usage(o).Own {
+		if tag := option.Param.Complete; tag != "" && !strings.Contains(tag, ",") && p.Completion(tag) == nil {
+			t.Errorf("%s names the completion %q, which no toolset has", option.Names[0], tag)
+		}
+	}
+	checkExamples(t, p, o.Examples)
+}
+
+func checkExamples(t *testing.T, p *app.Program, examples []string) {
+	if len(examples) == 0 {
 		t.Error("it has no example")
 	}
-	for _, example := range o.Examples {
+	for _, example := range examples {
 		command := regexp.MustCompile(` [<>|] .*`).ReplaceAllString(example, "")
 		args, err := shell.Fields(command, func(name string) string { return name })
 		if err == nil {
@@ -97,20 +109,4 @@ func checkTool(t *testing.T, o *op.Op) []byte {
 		t.Fatal(err)
 	}
 	return tool
-}
-
-func checkSnapshot(t *testing.T, list []byte) {
-	path := filepath.Join("testdata", "tools.json")
-	var now bytes.Buffer
-	if err := json.Indent(&now, append(list, '\n'), "", "  "); err != nil {
-		t.Fatal(err)
-	}
-	if *update {
-		if err := os.WriteFile(path, now.Bytes(), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if before, _ := os.ReadFile(path); !bytes.Equal(before, now.Bytes()) {
-		t.Errorf("the tools have changed; if that is meant, run this test with -update\n%s", diff.Diff(path, before, "now", now.Bytes()))
-	}
 }
