@@ -7,7 +7,10 @@ require (
 	filippo.io/age v1.4.0
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/bufbuild/protocompile v0.14.1
+	github.com/danieljoos/wincred v1.1.2
+	github.com/dvsekhvalnov/jose2go v1.7.0
 	github.com/getkin/kin-openapi v0.154.0
+	github.com/godbus/dbus/v5 v5.2.4
 	github.com/gofrs/flock v0.13.2
 	github.com/itchyny/gojq v0.12.19
 	github.com/mattn/go-isatty v0.0.24
@@ -21,6 +24,7 @@ require (
 	github.com/yosida95/uritemplate/v3 v3.0.2
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/crypto v0.59.0
+	golang.org/x/crypto/openpgp v0.1.0-deprecated
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	google.golang.org/grpc v1.83.2

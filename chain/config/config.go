@@ -70,8 +70,8 @@ func Load(ctx context.Context) (*Config, error) {
 func (c *Config) findWallet() {
 	take := func(name string) wallet.Secret {
 		value, lost := proc.Withheld(name)
-		if lost && c.Wallet.Withheld == "" {
-			c.Wallet.Withheld = name
+		if lost {
+			c.Wallet.Withheld = append(c.Wallet.Withheld, name)
 		}
 		return wallet.Secret(value)
 	}

@@ -1,57 +1,119 @@
 package wallet
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
-
-	"github.com/gofrs/flock"
+	"slices"
 
 	"gcc-toolkit/chain/key"
-	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/text"
 )
 
-// Load returns the wallet that the settings lead to, or [ErrNone].
-func Load(s Settings) (*Wallet, error) {
-	source, words := "GITOPIA_MNEMONIC", string(s.Mnemonic)
-	if s.Backend == "file" || s.Backend != "mnemonic" && words == "" {
-		data, err := os.ReadFile(s.plainFile())
-		if errors.Is(err, os.ErrNotExist) {
-			return nil, ErrNone
-		} else if err != nil {
-			return nil, err
+const (
+	mnemonicVariable = "GITOPIA_MNEMONIC"
+	webVariable      = "GITOPIA_WALLET"
+	maxFile          = 1 << 20
+)
+
+// A source is a place that may hold the wallet.
+type source struct {
+	backend, name string
+	present       bool
+	load          func() (*Wallet, error)
+}
+
+// sources are in the order that auto tries them, which agrees with that of the
+// Gitopia MCP Server and with that of the official tooling.
+func (s Settings) sources() []source {
+	// Protecting writes one file before it removes the other, so this order sees one of them.
+	plain, protected := exists(s.plainFile()), exists(s.protectedFile())
+	return []source{
+		s.variable("mnemonic", mnemonicVariable, s.Mnemonic, loadWords),
+		{"file", s.protectedFile(), protected, s.loadProtected},
+		{"file", s.plainFile(), plain, s.loadPlain},
+		{"keys", fmt.Sprintf("the key %q of gitopia.key", s.Key), s.Key != "", s.loadKey},
+		s.variable("web", webVariable, s.Web, loadWeb),
+		{"keyring", "the system's keyring", s.Backend == "keyring", loadSystem},
+	}
+}
+
+// exists is true of a file that cannot be reached, and of a symlink to nothing.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (s Settings) variable(backend, name string, value Secret, load func(string) (*Wallet, error)) source {
+	return source{backend, name, value != "" || slices.Contains(s.Withheld, name), func() (*Wallet, error) {
+		if value == "" {
+			return nil, op.Errorf(Failed, "the program that started this one keeps it from its children").
+				Hintf("run the command directly, or keep the wallet in a file: see 'git gitopia wallet create -h'")
 		}
-		source, words = s.plainFile(), string(data)
+		return load(string(value))
+	}}
+}
+
+// inUse returns the source that the settings lead to, and the others that are present.
+func (s Settings) inUse() (used *source, others []string) {
+	for _, src := range s.sources() {
+		switch backend := cmp.Or(s.Backend, "auto"); {
+		case !src.present:
+		case used == nil && (backend == "auto" || backend == src.backend):
+			used = &src
+		default:
+			others = append(others, src.name)
+		}
 	}
-	w, err := unlocked(fromMnemonic(words, key.DefaultPath))
-	if err != nil {
-		return nil, failure("cannot load "+source, err)
+	return used, others
+}
+
+// Load returns the wallet that the settings lead to, or [ErrNone]. If that one
+// fails to load, no other stands in for it. Load writes nothing and asks nothing,
+// though the system's keyring may show its own dialog.
+func Load(s Settings) (*Wallet, error) {
+	used, _ := s.inUse()
+	if used == nil {
+		return nil, ErrNone
 	}
-	w.Source = source
+	w, err := used.load()
+	if errors.Is(err, ErrNone) {
+		return nil, ErrNone
+	} else if err != nil {
+		e := failure("cannot load the wallet from "+used.name, err)
+		e.Hint = cmp.Or(e.Hint, "mend it, or restore it from your backup; it is never replaced")
+		return nil, e
+	}
+	w.Source = used.name
 	return w, nil
 }
 
-// Create makes a wallet, and says how to back it up. If there is one already, it
-// is returned without advice, so that racing processes end with the same one.
-func Create(s Settings) (w *Wallet, advice string, err error) {
-	if s.Backend == "mnemonic" {
-		return nil, "", op.Errorf(Failed, "the mnemonic backend cannot make a wallet")
+// Unused names the wallets that are configured too, and that [Load] passes over.
+func Unused(s Settings) []string {
+	_, others := s.inUse()
+	return others
+}
+
+// AheadOfKey names the wallet, if any, that would sign although gitopia.key were set.
+func AheadOfKey(s Settings) string {
+	s.Key = "any"
+	if used, _ := s.inUse(); used != nil && used.backend != "keys" {
+		return used.name
 	}
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return nil, "", err
+	return ""
+}
+
+func loadWords(mnemonic string) (*Wallet, error) {
+	return unlocked(fromMnemonic(mnemonic, key.DefaultPath))
+}
+
+func (s Settings) loadPlain() (*Wallet, error) {
+	words, err := text.ReadFile(s.plainFile(), maxFile)
+	if err != nil {
+		return nil, err
 	}
-	lock := flock.New(filepath.Join(s.Dir, "wallet.lock"))
-	if err := lock.Lock(); err != nil {
-		return nil, "", err
-	}
-	defer lock.Close()
-	if w, err := Load(s); !errors.Is(err, ErrNone) {
-		return w, "", err
-	}
-	if err := disk.Write(s.plainFile(), []byte(key.NewMnemonic())); err != nil {
-		return nil, "", err
-	}
-	w, err = Load(s)
-	return w, "Back up " + s.plainFile() + ".", err
+	return loadWords(words)
 }

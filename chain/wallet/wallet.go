@@ -34,7 +34,7 @@ type Wallet struct {
 
 type secret struct {
 	key      *key.Private
-	mnemonic string // empty if only the key is known
+	mnemonic Secret // empty unless it alone gives the key
 }
 
 func fromMnemonic(mnemonic, path string) (*secret, error) {
@@ -43,7 +43,10 @@ func fromMnemonic(mnemonic, path string) (*secret, error) {
 		return nil, err
 	}
 	k, err := key.Derive(mnemonic, "", path)
-	return &secret{k, mnemonic}, err
+	if path != key.DefaultPath {
+		mnemonic = ""
+	}
+	return &secret{k, Secret(mnemonic)}, err
 }
 
 func locked(public key.Public, unlock func() (*secret, error)) *Wallet {
@@ -87,6 +90,19 @@ func (w *Wallet) Unlock() error {
 	}
 	w.secret.Store(s)
 	return nil
+}
+
+// Mnemonic returns the words that the wallet is derived from, for its backup.
+func (w *Wallet) Mnemonic() (string, error) {
+	s := w.secret.Load()
+	switch {
+	case s == nil:
+		return "", ErrLocked
+	case s.mnemonic == "":
+		return "", op.Errorf(op.InvalidInput, "%s is stored without the words that would restore it", w.Source).
+			Hintf("back up the web wallet's file, or a keyring's key with 'git gitopia keys export'")
+	}
+	return string(s.mnemonic), nil
 }
 
 // failure says what could not be done and why, and keeps the cause's hint.

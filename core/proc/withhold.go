@@ -2,6 +2,8 @@ package proc
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -19,12 +21,25 @@ func Withhold() {
 		if !set {
 			continue
 		}
-		withheld.Store(name, value)
-		if _, err := os.Stat(value); value != "" && err != nil { // a file's name is no secret
+		value = strings.TrimSpace(value)
+		if path, ok := existing(value); ok && name == "GITOPIA_WALLET" { // a file's name is no secret
+			value = path
+		} else if value != "" {
 			os.Unsetenv(name)
 			os.Setenv(name+withheldSuffix, "1")
 		}
+		withheld.Store(name, value)
 	}
+}
+
+// existing returns the absolute path of the file that a value names.
+func existing(value string) (path string, ok bool) {
+	if !strings.ContainsAny(value, `./\`) || strings.Contains(value, `"`) {
+		return "", false // the file system is not told what may be a key
+	}
+	path, _ = filepath.Abs(value)
+	_, err := os.Stat(path)
+	return path, err == nil
 }
 
 // Withheld returns what a wallet's variable held before [Withhold]. If a parent
