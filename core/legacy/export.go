@@ -151,7 +151,7 @@ func (x *exporter) content(e *store.Entry, fate store.Fate) event.Content {
 
 func (x *exporter) checkpoint(e *store.Entry, fate store.Fate) *event.Checkpoint {
 	c := e.Checkpoint
-	x.lose(lostCode, c.Code != event.Code{})
+	x.lose(lostCode, c.Code != event.Code{} || slices.ContainsFunc(c.Files, func(f event.File) bool { return f.Hash != "" }))
 	if x.lose(lostType, !slices.Contains([]string{"feature", "bugfix", "refactor", "test", "docs", "chore"}, c.Type)) {
 		c.Type = "chore"
 	}

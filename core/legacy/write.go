@@ -3,7 +3,6 @@ package legacy
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,28 +15,23 @@ import (
 
 // Write writes a store that [Export] made into an empty folder.
 func (s *Store) Write(dir string) error {
-	err := errors.Join(writeYAML(dir, ConfigFile, s.Config.file()), writeFile(dir, roadmapFile, []byte(s.Roadmap)))
-	for _, b := range s.Branches {
-		dir := filepath.Join(dir, "branches", b.Name)
-		if err = cmp.Or(err, os.MkdirAll(dir, 0o700)); err != nil {
-			return err
-		}
-		commits, traces := b.journals(s.names)
-		err = errors.Join(writeYAML(dir, "metadata.yaml", b.file()), writeFile(dir, "commit.md", commits), writeFile(dir, "log.md", traces))
+	config, err := yaml.Marshal(s.Config.file())
+	err = cmp.Or(err, writeFile(dir, ConfigFile, config), writeFile(dir, roadmapFile, []byte(s.Roadmap)))
+	for i := 0; i < len(s.Branches) && err == nil; i++ {
+		err = s.Branches[i].write(filepath.Join(dir, "branches", s.Branches[i].Name), s.names)
 	}
 	return err
 }
 
-func writeFile(dir, name string, data []byte) error {
-	return os.WriteFile(filepath.Join(dir, name), data, 0o600)
+func (b *Branch) write(dir string, n *names) error {
+	metadata, err := b.metadata()
+	commits, traces := b.journals(n)
+	return cmp.Or(err, os.MkdirAll(dir, 0o700),
+		writeFile(dir, "metadata.yaml", metadata), writeFile(dir, "commit.md", commits), writeFile(dir, "log.md", traces))
 }
 
-func writeYAML(dir, name string, value any) error {
-	data, err := yaml.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return writeFile(dir, name, data)
+func writeFile(dir, name string, data []byte) error {
+	return os.WriteFile(filepath.Join(dir, name), data, 0o600)
 }
 
 // journal is commit.md or log.md being written.

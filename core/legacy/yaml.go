@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -64,7 +65,7 @@ func (c Config) file() *yaml.Node {
 	return &m.Node
 }
 
-func (b *Branch) file() *yaml.Node {
+func (b *Branch) head() *yaml.Node {
 	state, integration := b.State, "open"
 	if state.MergedInto != "" {
 		integration = "merged"
@@ -89,7 +90,22 @@ func (b *Branch) file() *yaml.Node {
 	return &newMapping().put("branch", &branch.Node).
 		put("commits", &newMapping().put("count", plain(len(b.Entries))).put("last", quotedOrNull(last)).Node).
 		put("files", &newMapping().put("modified", texts(distinct(files))).put("created", texts(nil)).Node).
-		put("tags", texts(distinct(tags))).put("history", sequence(b.Entries, b.historyEntry)).Node
+		put("tags", texts(distinct(tags))).Node
+}
+
+// metadata encodes the history a part at a time, since the encoder takes many
+// times the size of what it is given.
+func (b *Branch) metadata() ([]byte, error) {
+	data, err := yaml.Marshal(b.head())
+	if len(b.Entries) == 0 {
+		return append(data, "history: []\n"...), err
+	}
+	data = append(data, "history:\n"...)
+	for entries := range slices.Chunk(b.Entries, 32) {
+		part, partErr := yaml.Marshal(sequence(entries, b.historyEntry))
+		data, err = append(data, part...), cmp.Or(err, partErr)
+	}
+	return data, err
 }
 
 func (b *Branch) historyEntry(e Entry) *yaml.Node {

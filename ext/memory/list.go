@@ -83,7 +83,7 @@ func list(_ context.Context, m *workspace.Memory, in *listInput) (*listOutput, e
 
 // hasTag looks in the index too, since a branch lists only its first tags.
 func hasTag(m *workspace.Memory, b *store.Branch, tags []string) bool {
-	if store.MatchTags(tags, b.AllTags()) {
+	if len(tags) == 0 || store.MatchTags(tags, b.AllTags()) {
 		return true
 	}
 	for range m.Log(m.With(store.OnBranch, string(b.Ref)), store.Filter{Tags: tags}) {
