@@ -20,6 +20,8 @@ import (
 const (
 	maxFile  = 1 << 20
 	maxDepth = 4
+
+	emptyObject = "{}"
 )
 
 // file is the JSON file, with its values as a variable would give them.
@@ -88,6 +90,8 @@ func flatten(values map[string]string, prefix string, object gjson.Result) error
 		switch {
 		case repeated:
 			return fmt.Errorf("%.80q is given twice", key)
+		case value.IsObject() && len(value.Map()) == 0:
+			values[key] = emptyObject
 		case value.IsObject() && strings.Count(key, ".") < maxDepth && len(key) < 80:
 			if err := flatten(values, key+".", value); err != nil {
 				return err
@@ -113,7 +117,8 @@ func (f file) checkKeys(settings []setting) error {
 		known = append(known, slices.DeleteFunc(strings.Fields(s.names), func(name string) bool { return strings.ContainsAny(name, "$:") })...)
 	}
 	for _, key := range slices.Sorted(maps.Keys(f.values)) {
-		emptySection := func(name string) bool { return f.values[key] == "" && strings.HasPrefix(name, key+".") }
+		empty := f.values[key] == "" || f.values[key] == emptyObject
+		emptySection := func(name string) bool { return empty && strings.HasPrefix(name, key+".") }
 		if all := slices.Concat(known, idleKeys); !slices.Contains(all, key) && !slices.ContainsFunc(all, emptySection) {
 			return op.Errorf(op.InvalidInput, "%.80q in %s is not a setting", key, f.path).Hintf("the keys are: %s", strings.Join(known, ", "))
 		}
