@@ -1,9 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"maps"
+	"slices"
+
+	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/sqlite"
 )
 
 // Check reads the whole store, and returns the first fault that it finds.
@@ -32,45 +37,58 @@ func (tx *Tx) Check(progress func(done, total int64)) error {
 	return tx.Err()
 }
 
-// Salvage copies every event of a damaged store that can still be read and
-// verified, and its local values. The derived tables are made anew on the way.
-func (tx *Tx) Salvage(from *Store) (saved, lost int) {
-	// Each read is a transaction of its own, so that an error costs only its row.
-	read := func(fn func()) { _ = from.db.Read(func() error { fn(); return nil }) }
-	read(func() {
+// SalvageLocal copies what belongs to the clone from a damaged store. It reports
+// whether all of the local values could be read, and the number of the last
+// event if that could be.
+func (tx *Tx) SalvageLocal(from *Store) (whole bool, last int64) {
+	// Each read is a transaction of its own, so that an error costs only its table.
+	read := func(fn func()) bool { return from.db.Read(func() error { fn(); return nil }) == nil }
+	old := &Tx{db: from.db, known: new(known)}
+	whole = read(func() {
 		var key, value string
 		for range from.db.Query(`SELECT key, value FROM local`).Each(&key, &value) {
 			tx.SetLocal(key, value)
 		}
 	})
 	read(func() {
-		for _, a := range (&Tx{db: from.db}).Activity(MaxActivity) {
+		for _, a := range old.Activity(MaxActivity) {
 			tx.Record(a)
 		}
 	})
+	read(func() { last = old.Seq() })
 	tx.store.key = nil
+	return whole, last
+}
 
-	const maxGap = 10_000 // unreadable rows in a row, when the end is unknown
-	last := int64(math.MaxInt64)
-	read(func() {
-		if n := from.db.Query(`SELECT max(seq) FROM events`).Int(); from.db.Err() == nil {
-			last = n
+// SalvageEvents adds every event in a damaged database that its hashes prove
+// whole, in the order of their arrival. The derived tables are made anew on the
+// way. It returns how many it saved, and the number that the last one had.
+func (tx *Tx) SalvageEvents(from *sqlite.Wreck) (saved int, last int64) {
+	load := func(cell sqlite.Cell) (int64, *event.Event) {
+		seq, columns := from.Row(cell, event.MaxLine)
+		if len(columns) != 7 { // those of the table of events
+			return 0, nil
 		}
-	})
-	gap := 0
-	for seq := int64(1); seq <= last && (last < math.MaxInt64 || gap < maxGap); seq++ {
-		var r row
-		read(func() { from.db.Query(selectEvents+`WHERE seq = ?`, seq).One(r.columns()...) })
-		e, err := r.load()
-		if err != nil || e.Verify() != nil {
-			gap++
-			continue
+		e, _ := (&row{seq, columns[3], columns[4], columns[5], columns[6]}).load() // nil if it is not one
+		return seq, e
+	}
+	type place struct {
+		seq  int64
+		cell sqlite.Cell
+	}
+	found := map[event.ID]place{}
+	for cell := range from.Cells {
+		if seq, e := load(cell); e != nil && e.Verify() == nil {
+			// A free page can hold a copy from before a purge.
+			if _, again := found[e.ID]; !again || e.Body == nil {
+				found[e.ID] = place{seq, cell}
+			}
 		}
-		tx.Add(e)
-		saved, lost, gap = saved+1, lost+gap, 0
 	}
-	if last < math.MaxInt64 {
-		lost += gap
+	for _, at := range slices.SortedFunc(maps.Values(found), func(a, b place) int { return cmp.Compare(a.seq, b.seq) }) {
+		if _, e := load(at.cell); e != nil && tx.Add(e) {
+			saved, last = saved+1, at.seq
+		}
 	}
-	return saved, lost
+	return saved, last
 }

@@ -23,7 +23,7 @@ const (
 	Dir         = ".GCC"
 	RoadmapFile = "main.md"
 	ignoreFile  = ".gitignore"
-	branchesDir = "branches"
+	BranchesDir = "branches"
 )
 
 // ignoreRules make the view ignore itself, but not the events that a team may
@@ -34,12 +34,12 @@ const ignoreRules = "# Written by git gcc. The memory itself is not in this fold
 // would write, or write through.
 func Owns(path string) bool {
 	parts := strings.Split(strings.ToLower(path), "/")
-	return len(parts) == 1 || parts[1] == RoadmapFile || parts[1] == ignoreFile || parts[1] == branchesDir
+	return len(parts) == 1 || parts[1] == RoadmapFile || parts[1] == ignoreFile || parts[1] == BranchesDir
 }
 
 // BranchDir returns the folder of a branch, from the top of the worktree. A name
 // that some file system would refuse, or take for another, is encoded.
-func BranchDir(name string) string { return Dir + "/" + branchesDir + "/" + folderName(name) }
+func BranchDir(name string) string { return Dir + "/" + BranchesDir + "/" + folderName(name) }
 
 func folderName(name string) string {
 	plain := strings.Map(func(r rune) rune {
@@ -88,7 +88,7 @@ func Open(top string) (*Folder, error) {
 func IsClaimed(top string) bool { return disk.IsFile(filepath.Join(top, Dir, ignoreFile)) }
 
 // HasBranches reports whether the view still has its folder of branches.
-func HasBranches(top string) bool { return disk.IsDir(filepath.Join(top, Dir, branchesDir)) }
+func HasBranches(top string) bool { return disk.IsDir(filepath.Join(top, Dir, BranchesDir)) }
 
 // Close closes the view.
 func (f *Folder) Close() error { return f.root.Close() }
@@ -108,7 +108,7 @@ const manyEvents = 2000
 // Update brings the branches' files up to date, and reports whether the roadmap
 // needs to be written too.
 func (f *Folder) Update(tx *store.Tx, change Change) (roadmap bool, err error) {
-	branches, err := disk.Descend(f.root, branchesDir)
+	branches, err := disk.Descend(f.root, BranchesDir)
 	if err != nil {
 		return false, err
 	}

@@ -9,7 +9,10 @@ import (
 	"time"
 
 	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/sqlite"
 	"gcc-toolkit/core/store"
+	"gcc-toolkit/core/text"
+	"gcc-toolkit/core/view"
 )
 
 // Salvage replaces a damaged store with one that holds all that can be read from
@@ -26,19 +29,45 @@ func (w *Workspace) Salvage() (lost int, err error) {
 				return err
 			}
 		}
-		saved := 0
+		saved, whole := 0, false
 		err := store.Create(w.Path(), func(tx *store.Tx) error {
+			var last int64
 			if old, err := store.Open(w.Path()); err == nil {
 				defer old.Close()
-				saved, lost = tx.Salvage(old)
+				whole, last = tx.SalvageLocal(old)
+			}
+			wreck, err := sqlite.OpenWreck(kept)
+			if err != nil {
+				return err
+			}
+			defer wreck.Close()
+			var lastSaved int64
+			saved, lastSaved = tx.SalvageEvents(wreck)
+			if lost = int(max(last, lastSaved, w.loadViewState().Seq)) - saved; lost > 0 {
+				return w.keepJournals(filepath.Dir(kept))
 			}
 			return nil
 		})
 		if err != nil {
 			return errors.Join(err, os.RemoveAll(filepath.Dir(kept)))
 		}
-		w.Call.Notify("saved %d events and lost %d; the damaged store is kept as %s", saved, lost, kept)
+		w.Call.Notify("saved %s and lost %d; the damaged store is kept as %s", text.Count(saved, "event", "events"), lost, kept)
+		if lost > 0 {
+			w.Call.Notify("'git gcc pull' brings back what was shared, and the journals kept in that folder may show the rest")
+		}
+		if !whole {
+			w.Call.Notify("this clone's settings, its current branch and its trust in remotes could not be read, and must be set again")
+		}
 		return nil
 	})
 	return lost, err
+}
+
+// keepJournals copies the view's journals, which may be all that is left of some
+// entries, before the view is written anew.
+func (w *Workspace) keepJournals(dir string) error {
+	if !disk.IsDir(w.ViewDir()) || !view.HasBranches(w.viewTop) {
+		return nil
+	}
+	return os.CopyFS(filepath.Join(dir, view.BranchesDir), os.DirFS(filepath.Join(w.ViewDir(), view.BranchesDir)))
 }

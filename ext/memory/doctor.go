@@ -6,6 +6,7 @@ import (
 
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/sqlite"
+	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -45,7 +46,7 @@ func doctor(ctx context.Context, c *op.Call, in *doctorInput) (*doctorOutput, er
 	defer w.Close()
 	out := new(doctorOutput)
 	check := func(m *workspace.Memory) error {
-		out.Events, out.Done = m.Seq(), done(m, "The store in %s is sound: %d events verified", w.Dir, m.Seq())
+		out.Events, out.Done = m.Seq(), done(m, "The store in %s is sound: %s verified", w.Dir, text.Count(int(m.Seq()), "event", "events"))
 		return m.Check(c.Progress)
 	}
 	err = w.Read(check)
