@@ -38,6 +38,8 @@ type Store struct {
 	Branches []Branch
 	// Recovered counts the entries that only the Markdown had.
 	Recovered int
+	// Faults say which YAML files could not be read whole, and why.
+	Faults []string
 
 	names *names // of the memory that it was exported from
 }
@@ -106,7 +108,7 @@ func Read(folder fs.FS) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = yaml.Unmarshal([]byte(config), &s.Config) // what did decode is kept
+	s.decode(ConfigFile, config, &s.Config)
 	if s.Roadmap, err = readFile(folder, roadmapFile); err != nil {
 		return nil, err
 	}
@@ -125,6 +127,13 @@ func Read(folder fs.FS) (*Store, error) {
 		}
 	}
 	return s, nil
+}
+
+// decode keeps what does decode of a YAML file.
+func (s *Store) decode(name, content string, into any) {
+	if err := yaml.Unmarshal([]byte(content), into); err != nil {
+		s.Faults = append(s.Faults, fmt.Sprintf("%s (%s)", name, text.Clip(text.Line(err.Error()), 200)))
+	}
 }
 
 type metadata struct {
@@ -159,7 +168,7 @@ func (s *Store) readBranch(folder fs.FS, name string) error {
 		}
 	}
 	var meta metadata
-	_ = yaml.Unmarshal([]byte(files[0]), &meta) // the Markdown makes up for it
+	s.decode(path.Join("branches", name, "metadata.yaml"), files[0], &meta)
 	meta.History = slices.DeleteFunc(meta.History, func(h historyEntry) bool { return h.ID == "" || h.Timestamp == 0 })
 
 	known := map[event.Time]bool{}

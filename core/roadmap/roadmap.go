@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/store"
@@ -80,18 +81,28 @@ func addUnder(roadmap, title string, added []string) string {
 	return fmt.Sprintf("%s\n\n## %s\n%s\n", strings.TrimRight(roadmap, "\n"), title, strings.Join(added, "\n"))
 }
 
+// cutBullet splits a line after its first word. Text pasted from a web page can
+// have no-break spaces there, and in its box.
+func cutBullet(line string) (bullet, item string) {
+	rest := strings.TrimLeftFunc(strings.TrimLeftFunc(line, unicode.IsSpace), func(r rune) bool { return !unicode.IsSpace(r) })
+	if bullet, item = line[:len(line)-len(rest)], strings.TrimSpace(rest); strings.HasPrefix(item, "[\u00a0]") {
+		item = strings.Replace(item, "\u00a0", " ", 1)
+	}
+	return bullet, item
+}
+
 // Goals returns the goals in order. A list item without a box is open.
 func Goals(roadmap string) []Goal {
 	goals := []Goal{}
 	lines := strings.Split(roadmap, "\n")
 	start, end, _ := section(lines, goalsHeading)
 	for i := start; i < end; i++ {
-		bullet, item, _ := strings.Cut(strings.Replace(strings.TrimSpace(lines[i]), "\t", " ", 1), " ")
-		if !slices.Contains([]string{"-", "*", "+", ".", ")"}, strings.TrimLeft(bullet, "0123456789")) {
+		bullet, item := cutBullet(lines[i])
+		if !slices.Contains([]string{"-", "*", "+", ".", ")"}, strings.TrimLeft(strings.TrimSpace(bullet), "0123456789")) {
 			continue
 		}
 		goal := Goal{line: i}
-		if item = strings.TrimSpace(item); len(item) >= 3 && slices.Contains([]string{"[ ]", "[x]", "[X]"}, item[:3]) {
+		if len(item) >= 3 && slices.Contains([]string{"[ ]", "[x]", "[X]"}, item[:3]) {
 			goal.Done, item = item[1] != ' ', strings.TrimSpace(item[3:])
 		}
 		if goal.Text = text.FromMarkdown(item); goal.Text != "" {
@@ -135,9 +146,8 @@ func Complete(roadmap, words string) (string, error) {
 	}
 	lines := strings.Split(roadmap, "\n")
 	if line := &lines[matches[0].line]; !matches[0].Done {
-		item := len(*line) - len(strings.TrimLeft(*line, " \t"))
-		item += strings.IndexAny((*line)[item:], " \t") + 1
-		*line = (*line)[:item] + "[x] " + strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace((*line)[item:]), "[ ]"))
+		bullet, item := cutBullet(*line)
+		*line = bullet + " [x] " + strings.TrimSpace(strings.TrimPrefix(item, "[ ]"))
 	}
 	return strings.Join(lines, "\n"), nil
 }

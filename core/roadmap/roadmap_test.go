@@ -12,10 +12,10 @@ import (
 
 func TestGoalsAsPeopleWriteThem(t *testing.T) {
 	var got []string
-	for _, goal := range Goals("# P\n```\n## Goals\n- in code\n```\n### goals:\n* [X] one\n\n1. two\n#### Later\n  +\t[ ] three\nprose\n## Other\n- no") {
+	for _, goal := range Goals("# P\n```\n## Goals\n- in code\n```\n### goals:\n* [X] one\n\n1. two\n#### Later\n  +\t[ ] three\n-\u00a0[\u00a0]\u00a0four\nprose\n## Other\n- no") {
 		got = append(got, map[bool]string{true: "done ", false: "open "}[goal.Done]+goal.Text)
 	}
-	if !slices.Equal(got, []string{"done one", "open two", "open three"}) {
+	if !slices.Equal(got, []string{"done one", "open two", "open three", "open four"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -121,6 +121,9 @@ func (m *Memory) ImportLegacy(folder fs.FS) (added, known int, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
+	if len(old.Faults) > 0 {
+		m.Call.Notify("settings or branches' details may be missing, since gcc-mcp's YAML is broken: %s", text.Clip(strings.Join(old.Faults, ", "), 1000))
+	}
 	fresh := m.Seq() == 0
 	if added, known, err = old.AddTo(m.Tx); err != nil {
 		return 0, 0, err

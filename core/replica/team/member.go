@@ -59,7 +59,7 @@ func ParseMembers(text string) (members []Member, err error) {
 	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "AGE-SECRET-KEY-") {
 		return nil, errors.New("it is a private key, which must stay with its owner")
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			member, err := parseMember(line)
 			if err != nil {
