@@ -87,6 +87,12 @@ func (c *Conn) ChainID(ctx context.Context) (string, error) {
 	return l.chainID, nil
 }
 
+// IsLocal reports whether the endpoint in use is on this machine.
+func (c *Conn) IsLocal() bool {
+	l := c.current.Load()
+	return l != nil && l.local
+}
+
 // Height returns the newest block that the endpoint has answered from, or 0.
 func (c *Conn) Height() uint64 {
 	if l := c.current.Load(); l != nil {
@@ -137,6 +143,7 @@ func (c *Conn) drop(l *link) {
 type link struct {
 	conn              *grpc.ClientConn
 	endpoint, chainID string
+	local             bool
 	peers             int // how many endpoints there are, this one included
 	height            atomic.Uint64
 }

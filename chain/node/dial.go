@@ -95,7 +95,7 @@ func dial(ctx context.Context, endpoint, chainID string, timeout time.Duration) 
 	case found != chainID:
 		err = fmt.Errorf("it serves the chain %.50q, not %q (GITOPIA_CHAIN_ID chooses)", found, chainID)
 	default:
-		return &link{conn: conn, endpoint: endpoint, chainID: chainID}, nil
+		return &link{conn: conn, endpoint: endpoint, chainID: chainID, local: IsLocal(host)}, nil
 	}
 	conn.Close()
 	return nil, err

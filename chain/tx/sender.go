@@ -1,0 +1,188 @@
+// Package tx is the one way by which anything is written to the chain. A
+// request is checked against the chain's rules, simulated, judged by the user's
+// policy, signed, recorded, broadcast, awaited and audited, in that order.
+package tx
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/anypb"
+
+	"gcc-toolkit/chain/address"
+	"gcc-toolkit/chain/config"
+	"gcc-toolkit/chain/ledger"
+	"gcc-toolkit/chain/msg"
+	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/wallet"
+	"gcc-toolkit/core/audit"
+	"gcc-toolkit/core/op"
+)
+
+// Sender is what all of a process's writes share. It opens nothing until needed.
+type Sender struct {
+	Config *config.Config
+	Node   *node.Client
+	Ledger *ledger.Ledger
+
+	audit   func() (*audit.Log, error)
+	funding sync.Mutex // one request to the faucet serves all who wait
+
+	mu     sync.Mutex
+	wallet *wallet.Wallet
+}
+
+// NewSender returns the sender for the settings.
+func NewSender(cfg *config.Config) *Sender {
+	state := filepath.Join(cfg.Home, "state")
+	return &Sender{
+		Config: cfg, Node: node.New(cfg.Endpoints, cfg.ChainID, cfg.Timeout), Ledger: ledger.New(state),
+		audit: sync.OnceValues(func() (*audit.Log, error) {
+			log, _, err := audit.Settings{File: filepath.Join(state, "audit.jsonl")}.Log()
+			return log, err
+		}),
+	}
+}
+
+// Close closes the connection and the ledger.
+func (s *Sender) Close() error { return errors.Join(s.Node.Close(), s.Ledger.Close()) }
+
+// Wallet returns the user's wallet, or [wallet.ErrNone]. It makes none.
+func (s *Sender) Wallet() (w *wallet.Wallet, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.wallet == nil {
+		s.wallet, err = wallet.Load(s.Config.Wallet)
+	}
+	return s.wallet, err
+}
+
+// Request is messages that are to succeed or fail together.
+type Request struct {
+	Msgs []proto.Message
+	// Identity, if set, stands for Msgs where it is asked whether this is the
+	// request that was approved, or that an earlier run left unsettled.
+	Identity []proto.Message
+	// Risks are those that the messages do not show, such as a charge for storage.
+	Risks []Risk
+}
+
+func (r *Request) digest() (string, error) {
+	identity := r.Identity
+	if identity == nil {
+		identity = r.Msgs
+	}
+	packed, err := msg.Pack(identity...)
+	return fmt.Sprintf("%x", sha256.Sum256(flatten(packed))), err
+}
+
+func flatten(packed []*anypb.Any) (b []byte) {
+	for _, m := range packed {
+		b = append(fmt.Appendf(b, "%s %d ", m.TypeUrl, len(m.Value)), m.Value...)
+	}
+	return b
+}
+
+func (r *Request) words() (words []string) {
+	for _, m := range r.Msgs {
+		words = append(words, msg.Words(m))
+	}
+	return words
+}
+
+// Call is the writes of one run of one operation. What is approved for one of
+// them is approved for its later steps.
+type Call struct {
+	*Sender
+	// Op says whether this is a dry run, and how to reach a person.
+	Op *op.Call
+	// Releasing is the hold that this call was made to send, if any.
+	Releasing *ledger.Hold
+	// Person says that the call came from the command line, where a passphrase
+	// can be asked for.
+	Person bool
+
+	admitted bool     // a request has passed the rate limit and approval mode
+	cleared  []string // the risks that have been approved
+}
+
+// Nobody is the address that stands in for a wallet which a dry run did not make.
+var Nobody = address.Of(make([]byte, 20))
+
+// Address returns the address that will sign. If there is no wallet, this is
+// the write that makes one, except under a dry run, which gets [Nobody].
+func (c *Call) Address() (string, error) {
+	w, err := c.Wallet()
+	switch {
+	case err == nil:
+		return w.Address, nil
+	case !errors.Is(err, wallet.ErrNone):
+		return "", err
+	case c.Op.Frozen:
+		return Nobody, nil
+	}
+	w, advice, err := wallet.Create(c.Config.Wallet)
+	if err != nil {
+		return "", err
+	}
+	if advice != "" {
+		c.Op.Notify("%s", advice)
+	}
+	return w.Address, nil
+}
+
+// Unlocked returns the wallet, ready to sign.
+func (c *Call) Unlocked() (*wallet.Wallet, error) {
+	w, err := c.Wallet()
+	switch {
+	case err != nil || !w.Locked():
+		return w, err
+	case !c.Person:
+		return nil, op.Errorf(node.Denied, "%v", wallet.ErrLocked).Hintf("a person can run this in a terminal")
+	}
+	return w, w.Unlock()
+}
+
+// draft is a request on its way.
+type draft struct {
+	Request
+	Envelope Envelope
+	signer   ledger.Signer
+	wallet   *wallet.Wallet
+	digest   string
+	risks    []Risk
+	purse    purse
+}
+
+func (c *Call) begin(ctx context.Context, r Request) (d *draft, err error) {
+	for _, m := range r.Msgs {
+		err = cmp.Or(err, msg.Check(m))
+	}
+	if err != nil {
+		return nil, err
+	}
+	d = &draft{Request: r, Envelope: Envelope{Msgs: r.Msgs}}
+	if d.digest, err = r.digest(); err != nil {
+		return nil, err
+	}
+	if d.signer.Chain, err = c.Node.ChainID(ctx); err != nil {
+		return nil, err
+	}
+	if d.signer.Wallet, err = c.Address(); err != nil {
+		return nil, err
+	}
+	if h := c.Releasing; h != nil && h.Signer != d.signer {
+		return nil, op.Errorf(node.Denied, "it is held for %s on the chain %s, and these settings lead to %s on %s", h.Wallet, h.Chain, d.signer.Wallet, d.signer.Chain).
+			Hintf("confirm it with the wallet and endpoints of whoever asked for it")
+	}
+	if d.Envelope.ChainID = d.signer.Chain; d.signer.Wallet != Nobody {
+		d.wallet, err = c.Wallet()
+	}
+	return d, err
+}
