@@ -3,8 +3,6 @@ package node
 import (
 	"context"
 
-	query "cosmossdk.io/api/cosmos/base/query/v1beta1"
-
 	"gcc-toolkit/chain/pb"
 )
 
@@ -36,26 +34,6 @@ func (c *Client) PullRequest(ctx context.Context, repo *pb.Repository, number ui
 func (c *Client) Branch(ctx context.Context, repo *pb.Repository, name string) (*pb.Branch, error) {
 	reply, err := c.Gitopia.RepositoryBranch(ctx, &pb.RefRequest{Owner: repo.GetOwner().GetId(), Name: repo.GetName(), Ref: name})
 	return reply.GetBranch(), missing(err, "branch %s in %s", name, repo.GetName())
-}
-
-// Page returns up to limit items of a list, from offset on. Pages go by offset
-// because several of the chain's lists lose items when they are read by key.
-type Page[T any] func(ctx context.Context, offset, limit uint64) ([]T, error)
-
-// All reads a list to its end.
-func (page Page[T]) All(ctx context.Context) (all []T, err error) {
-	const size = 1000
-	for {
-		items, err := page(ctx, uint64(len(all)), size)
-		if all = append(all, items...); err != nil || len(items) < size {
-			return all, err
-		}
-	}
-}
-
-// Window is the request for one page.
-func Window(offset, limit uint64) *query.PageRequest {
-	return &query.PageRequest{Offset: offset, Limit: limit}
 }
 
 func windowOf(repo *pb.Repository, offset, limit uint64) *pb.RepositoryPageRequest {

@@ -25,7 +25,7 @@ type entry struct {
 
 // record adds an entry to the audit log and, on a server, to its own log.
 func (c *Call) record(e entry) error {
-	if !c.Person {
+	if !c.AtTerminal {
 		slog.Info("transaction", "audit", true, "tool", c.Op.Op.Name(), "status", e.Status, "success", e.Status == "confirmed",
 			"wallet_address", e.Wallet, "tx_hash", e.Hash, "pending_id", e.Hold, "fee", e.Fee, "amount", e.Amount)
 	}

@@ -8,12 +8,15 @@ import (
 	"strings"
 	"time"
 
+	group "cosmossdk.io/api/cosmos/group/v1"
 	wire "cosmossdk.io/api/cosmos/tx/v1beta1"
+	comet "cosmossdk.io/api/tendermint/abci"
 	"google.golang.org/protobuf/proto"
 
 	"gcc-toolkit/chain/coin"
 	"gcc-toolkit/chain/ledger"
 	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/op"
 )
 
@@ -133,14 +136,28 @@ func (c *Call) gasUsed(ctx context.Context, d *draft) (uint64, error) {
 		reply, err := c.Node.Tx.Simulate(ctx, &wire.SimulateRequest{TxBytes: raw})
 		expected, mismatch := expectedSequence(err)
 		switch {
+		case err == nil:
+			return reply.GetGasInfo().GetGasUsed(), doomedProposal(d.Msgs, reply.GetResult().GetEvents())
 		case !mismatch || tries == 10:
-			return reply.GetGasInfo().GetGasUsed(), err
+			return 0, err
 		case expected > d.Envelope.Sequence || tries > 4:
 			d.Envelope.Sequence = expected
 		default:
 			time.Sleep(time.Duration(tries) * 25 * time.Millisecond)
 		}
 	}
+}
+
+// doomedProposal refuses what the chain would call a success: running a proposal
+// whose messages fail, or that has not passed.
+func doomedProposal(msgs []proto.Message, events []*comet.Event) error {
+	switch result, log := (&Receipt{events: [][]*comet.Event{events}}).Execution(); {
+	case result == RunError:
+		return op.Errorf(node.Failed, "the proposal would fail to run: %s", log).Hintf("nothing was sent or paid; a vote without exec_try still counts")
+	case result == NotRun && has[*group.MsgExec](msgs):
+		return op.Errorf(node.Failed, "the proposal has not passed, so it cannot run").Hintf("nothing was sent or paid; 'git gitopia dao proposal ID' shows its votes")
+	}
+	return nil
 }
 
 func expectedSequence(err error) (expected uint64, ok bool) {
@@ -161,7 +178,7 @@ func (c *Call) explain(ctx context.Context, d *draft, err error) error {
 	failure := op.AsError(refusal).Hintf("nothing was sent or paid")
 	if strings.Contains(refusal.Reason, "insufficient funds") {
 		failure.Code = Unfunded
-	} else if _, err := c.Node.User(ctx, d.signer.Wallet); node.IsNotFound(err) && !registers(d.Msgs) {
+	} else if _, err := c.Node.User(ctx, d.signer.Wallet); node.IsNotFound(err) && !has[*pb.MsgCreateUser](d.Msgs) {
 		failure.Hintf("%s has no user yet: run 'git gitopia user create NAME' (create_user) first", d.signer.Wallet)
 	}
 	return failure

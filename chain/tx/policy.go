@@ -86,13 +86,7 @@ func (c *Call) decideOnce(ctx context.Context, d *draft, measure func(context.Co
 	if c.admitted = true; v.hold != nil {
 		c.cleared = append(c.cleared, v.hold.Risks...)
 	}
-	if err := act(v); err != nil {
-		return err
-	}
-	if d.Envelope.Gas > 0 {
-		c.cleared = append(c.cleared, without(texts(d.risks), c.cleared)...) // a later step does not spend them again
-	}
-	return nil
+	return act(v)
 }
 
 // judge applies the policy. It changes nothing.
@@ -125,22 +119,11 @@ func (c *Call) judge(d *draft, used ledger.Usage) (*verdict, error) {
 	switch {
 	case v.hold != nil && !approved: // it is no longer what was shown
 		v.held = true
-	case c.Config.ApprovalMode && !c.admitted && !approved, d.wallet != nil && d.wallet.Locked() && !c.Person:
+	case c.Config.ApprovalMode && !c.admitted && !approved, d.wallet != nil && d.wallet.Locked() && !c.AtTerminal:
 		v.held = true
 	}
 	v.spent = total(open)
 	return v, err
-}
-
-// without returns list, less one item for each of those in other.
-func without(list, other []string) []string {
-	list = slices.Clone(list)
-	for _, item := range other {
-		if i := slices.Index(list, item); i >= 0 {
-			list = slices.Delete(list, i, i+1)
-		}
-	}
-	return list
 }
 
 // checkRate lets the later steps of a call pass, so that none is left half done.

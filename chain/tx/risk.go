@@ -49,8 +49,8 @@ func outlay(msgs []proto.Message) (sum coin.Coins) {
 	return sum
 }
 
-func registers(msgs []proto.Message) bool {
-	return slices.ContainsFunc(msgs, func(m proto.Message) bool { _, ok := m.(*pb.MsgCreateUser); return ok })
+func has[T proto.Message](msgs []proto.Message) bool {
+	return slices.ContainsFunc(msgs, func(m proto.Message) bool { _, ok := m.(T); return ok })
 }
 
 // Risks finds what messages would move or give away, on the chain as it is now.

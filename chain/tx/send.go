@@ -63,6 +63,7 @@ func (c *Call) Send(ctx context.Context, r Request) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.cleared = append(c.cleared, texts(d.risks)...) // so that the next step does not spend them again
 	return c.await(ctx, sent)
 }
 

@@ -104,9 +104,9 @@ type Call struct {
 	Op *op.Call
 	// Releasing is the hold that this call was made to send, if any.
 	Releasing *ledger.Hold
-	// Person says that the call came from the command line, where a passphrase
+	// AtTerminal says that the call came from the command line, where a passphrase
 	// can be asked for.
-	Person bool
+	AtTerminal bool
 
 	admitted bool     // a request has passed the rate limit and approval mode
 	cleared  []string // the risks that have been approved
@@ -143,7 +143,7 @@ func (c *Call) Unlocked() (*wallet.Wallet, error) {
 	switch {
 	case err != nil || !w.Locked():
 		return w, err
-	case !c.Person:
+	case !c.AtTerminal:
 		return nil, op.Errorf(node.Denied, "%v", wallet.ErrLocked).Hintf("a person can run this in a terminal")
 	}
 	return w, w.Unlock()

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/text"
 )
 
 // slot is one place on the command line that sets a parameter.
@@ -47,7 +49,12 @@ func (s *slot) label() string {
 }
 
 // Set implements flag.Value.
-func (s *slot) Set(value string) error {
+func (s *slot) Set(value string) (err error) {
+	if s.File {
+		if value, err = readValue(value); err != nil {
+			return err
+		}
+	}
 	if s.Not {
 		on, err := op.ParseBool(value)
 		if err != nil {
@@ -60,6 +67,18 @@ func (s *slot) Set(value string) error {
 	}
 	s.given = true
 	return s.param.Set(s.target, value, s.Split)
+}
+
+func readValue(path string) (value string, err error) {
+	const limit = 1 << 20
+	f := os.Stdin
+	if path != "-" {
+		if f, err = os.Open(path); err != nil {
+			return "", err
+		}
+		defer f.Close()
+	}
+	return text.Read(f, limit)
 }
 
 func (s *slot) String() string { return "" }

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -17,41 +16,41 @@ const maxEchoed = 1000
 // rehearsal is the result of a write that a dry run held back.
 type rehearsal struct {
 	op.Done
-	DryRun bool           `json:"dry_run"`
-	Tool   string         `json:"tool"`
-	Params map[string]any `json:"params"`
+	DryRun bool                       `json:"dry_run"`
+	Tool   string                     `json:"tool"`
+	Params map[string]json.RawMessage `json:"params"`
 }
 
 func (r rehearsal) Text(p *op.Page) {
 	r.Done.Text(p)
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-		value, _ := op.Marshal(r.Params[name]) // it was decoded from JSON
-		p.Line("  %s %s", op.Faint.Of(name+":"), string(value))
+		p.Line("  %s %s", op.Faint.Of(name+":"), string(r.Params[name]))
 	}
 }
 
 func rehearse(c *op.Call) (op.Result, error) {
-	given := map[string]any{}
+	r := rehearsal{DryRun: true, Tool: c.Op.Name()}
+	if r.Message = "Dry run: " + c.Op.Name(); c.Terminal != nil {
+		r.Message = "Dry run: " + c.Op.Command
+	}
+	r.Message += " was not run, and nothing changed."
+	err := json.Unmarshal(Echo(c), &r.Params)
+	return r, err
+}
+
+// Echo returns the parameters that a call sets, as a JSON object, with
+// credentials masked and long texts cut.
+func Echo(c *op.Call) json.RawMessage {
+	given := map[string]json.RawMessage{}
 	for _, p := range c.Op.Params() {
 		label := p.Name
 		if len(p.Spellings) > 0 {
 			label = cmp.Or(label, p.Spellings[0].Word)
 		}
 		if value := p.In(c.Input); label != "" && !value.IsZero() {
-			given[label] = value.Interface()
+			given[label], _ = op.Marshal(value.Interface()) // an input is plain data
 		}
 	}
-	encoded, err := op.Marshal(given)
-	if err != nil {
-		return nil, err
-	}
-	r := rehearsal{DryRun: true, Tool: c.Op.Name()}
-	if r.Message = "Dry run: " + c.Op.Name(); c.Terminal != nil {
-		r.Message = "Dry run: " + c.Op.Command
-	}
-	r.Message += " was not run, and nothing changed."
-	masked := json.NewDecoder(bytes.NewReader((&audit.Filter{Mask: true, MaxChars: maxEchoed}).Apply(encoded)))
-	masked.UseNumber()
-	err = masked.Decode(&r.Params)
-	return r, err
+	encoded, _ := op.Marshal(given)
+	return (&audit.Filter{Mask: true, MaxChars: maxEchoed}).Apply(encoded)
 }

@@ -2,6 +2,7 @@ package op
 
 import (
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,12 +52,29 @@ func ParseBool(s string) (bool, error) {
 	return false, fmt.Errorf("must be true or false, not %.40q", s)
 }
 
+// ParseTime takes the spellings that cannot be misread. A time without a zone is UTC.
+func ParseTime(field, typed string) (time.Time, error) {
+	typed = strings.TrimSpace(typed)
+	for _, day := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+		for _, clock := range []string{"T15:04:05Z07:00", "", "T15:04:05", "T15:04:05Z0700", " 15:04:05Z07:00", " 15:04:05 Z0700", " 15:04:05", " 15:04", "T15:04"} {
+			if t, err := time.Parse(day+clock, strings.ToUpper(typed)); err == nil {
+				return t, nil
+			}
+		}
+	}
+	return time.Time{}, BadField(field, "%.40q is not a date with one meaning", typed).Hintf("write it as 2026-04-13 or 2026-04-13T09:30:00Z")
+}
+
 func (p *Param) setText(v reflect.Value, s string) error {
 	v = allocate(v)
 	number := strings.TrimSpace(s)
 	switch {
 	case v.Kind() == reflect.String:
 		v.SetString(s)
+	case v.Type() == reflect.TypeFor[json.RawMessage]():
+		if v.SetBytes([]byte(number)); !json.Valid(v.Bytes()) || number[0] != '{' {
+			return errors.New("must be a JSON object")
+		}
 	case v.Kind() == reflect.Bool:
 		b, err := ParseBool(s)
 		v.SetBool(b)
@@ -85,6 +103,8 @@ func (p *Param) setText(v reflect.Value, s string) error {
 			return fmt.Errorf("must be a number, not %.40q", s)
 		}
 		v.SetFloat(n)
+	case v.Addr().Type().Implements(textual) && !strings.HasPrefix(number, "{"):
+		return v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(s))
 	default:
 		// An object or a list that was sent as JSON text.
 		if !json.Valid([]byte(s)) || !strings.ContainsAny(number[:1], "[{") {
@@ -94,6 +114,9 @@ func (p *Param) setText(v reflect.Value, s string) error {
 	}
 	return nil
 }
+
+// textual is what an object implements to have a short form as text.
+var textual = reflect.TypeFor[encoding.TextUnmarshaler]()
 
 func allocate(v reflect.Value) reflect.Value {
 	if v.Kind() == reflect.Pointer {
@@ -191,9 +214,9 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 		if s == "" && p.Enum != nil {
 			return nil // as good as absent: the default stays
 		}
-		if v.Type() == reflect.TypeFor[[]string]() && p.takesLoneItem() && !isJSONList(s) {
-			v.Set(reflect.ValueOf([]string{s}))
-			return nil
+		if v.Kind() == reflect.Slice && p.takesLoneItem() && !isJSONList(s) {
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+			v = v.Index(0)
 		}
 		return p.setText(v, s)
 	case raw[0] == '{' && v.Kind() == reflect.Struct:
@@ -217,9 +240,11 @@ func (p *Param) setJSON(v reflect.Value, raw []byte, ignored *[]string) error {
 }
 
 // takesLoneItem reports whether one text in place of the list can only mean one
-// item, as it does for a flag that is repeated and never split.
+// item, as it does for a flag that is repeated and never split, and for an
+// object's short form.
 func (p *Param) takesLoneItem() bool {
-	return len(p.Spellings) > 0 && p.Spellings[0] == Spelling{Word: p.Spellings[0].Word}
+	repeated := len(p.Spellings) > 0 && p.Spellings[0] == Spelling{Word: p.Spellings[0].Word}
+	return repeated || reflect.PointerTo(itemType(p.field.Type)).Implements(textual)
 }
 
 func isJSONList(s string) bool {

@@ -18,6 +18,7 @@
 //	min, max  bounds on a number, or on the length of a text or list
 //	unlisted  "true" if MCP accepts it but the schema spends no bytes on it
 //	type      JSON types for the schema, where the Go type says too little
+//	items     the same, for the items of a list
 //
 // The output is a struct that embeds [Done]. An operation never prints or exits.
 package op

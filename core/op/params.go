@@ -39,12 +39,13 @@ type Params []*Param
 //	--name, -n   a flag, which a list can repeat
 //	--names,     a flag whose value is split at commas
 //	--names...   a flag that takes all the words up to the next known flag
+//	--file<      a flag that names a file, or - for standard input, with the value
 //	!--no-name   a flag that sets a boolean to false
 //	NAME         a positional argument
 //	NAMES...     all the remaining positional arguments
 type Spelling struct {
-	Word                         string
-	Positional, Split, Rest, Not bool
+	Word                               string
+	Positional, Split, Rest, Not, File bool
 }
 
 // ParamsOf describes the fields of a struct type.
@@ -83,6 +84,7 @@ func newParam(field reflect.StructField) *Param {
 	for word := range strings.FieldsSeq(cmp.Or(tag.Get("cli"), "--"+strings.ReplaceAll(name, "_", "-"))) {
 		var s Spelling
 		word, s.Not = strings.CutPrefix(word, "!")
+		word, s.File = strings.CutSuffix(word, "<")
 		word, s.Split = strings.CutSuffix(word, ",")
 		word, s.Rest = strings.CutSuffix(word, "...")
 		s.Word, s.Positional = strings.TrimLeft(word, "-"), !strings.HasPrefix(word, "-")

@@ -36,7 +36,7 @@ type Meta struct {
 // Encode returns the structured form of a call's outcome: one JSON object.
 func Encode(result Result, err error, meta Meta) ([]byte, error) {
 	if err == nil {
-		return joinObjects(json.RawMessage(`{"status":"success"}`), result, meta)
+		return Join(json.RawMessage(`{"status":"success"}`), result, meta)
 	}
 	e := AsError(err)
 	if e.Details == nil {
@@ -50,13 +50,13 @@ func Encode(result Result, err error, meta Meta) ([]byte, error) {
 		Details any    `json:"details"`
 	}{"error", e.Code, e.Message, e.Hint, e.Details}
 	if e.Partial == nil {
-		return joinObjects(failure, meta)
+		return Join(failure, meta)
 	}
-	return joinObjects(failure, e.Partial, meta)
+	return Join(failure, e.Partial, meta)
 }
 
-// joinObjects encodes values as one object. Their keys must differ.
-func joinObjects(values ...any) ([]byte, error) {
+// Join encodes values as one object. Their keys must differ.
+func Join(values ...any) ([]byte, error) {
 	joined := []byte{'{'}
 	for _, value := range values {
 		object, err := Marshal(value)

@@ -35,7 +35,9 @@ func (params Params) appendObject(b []byte) []byte {
 
 func (p *Param) appendProperty(b []byte) []byte {
 	if types := SplitList(p.field.Tag.Get("type")); types != nil {
-		b = appendList(b, `"type":`, types)
+		if b = appendList(b, `"type":`, types); p.IsList() {
+			b = p.appendItems(b, p.field.Type)
+		}
 	} else {
 		b = p.appendType(b, p.field.Type)
 	}
@@ -62,7 +64,7 @@ func (p *Param) appendType(b []byte, t reflect.Type) []byte {
 		if t == reflect.TypeFor[json.RawMessage]() {
 			return append(b, `"type":"object"`...)
 		}
-		return append(p.appendType(append(b, `"type":"array","items":{`...), t.Elem()), '}')
+		return p.appendItems(append(b, `"type":"array"`...), t)
 	case reflect.Struct:
 		return p.Fields.appendObject(b)
 	case reflect.String:
@@ -73,6 +75,14 @@ func (p *Param) appendType(b []byte, t reflect.Type) []byte {
 		return append(b, `"type":"number"`...)
 	}
 	return append(b, `"type":"integer"`...)
+}
+
+func (p *Param) appendItems(b []byte, list reflect.Type) []byte {
+	b = append(b, `,"items":{`...)
+	if types := SplitList(p.field.Tag.Get("items")); types != nil {
+		return append(appendList(b, `"type":`, types), '}')
+	}
+	return append(p.appendType(b, list.Elem()), '}')
 }
 
 func appendList(b []byte, key string, words []string) []byte {

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"strings"
-	"time"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
@@ -35,15 +34,7 @@ func (in filterInput) filter() (store.Filter, error) {
 	return filter, err
 }
 
-// parseTime takes the spellings that cannot be misread. A time without a zone is UTC.
 func parseTime(field, typed string) (event.Time, error) {
-	typed = strings.TrimSpace(typed)
-	for _, day := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
-		for _, clock := range []string{"T15:04:05Z07:00", "", "T15:04:05", "T15:04:05Z0700", " 15:04:05Z07:00", " 15:04:05 Z0700", " 15:04:05", " 15:04", "T15:04"} {
-			if t, err := time.Parse(day+clock, strings.ToUpper(typed)); err == nil {
-				return event.TimeOf(t), nil
-			}
-		}
-	}
-	return 0, op.BadField(field, "%.40q is not a date with one meaning", typed).Hintf("write it as 2026-04-13 or 2026-04-13T09:30:00Z")
+	t, err := op.ParseTime(field, typed)
+	return event.TimeOf(t), err
 }

@@ -1,0 +1,64 @@
+package forge
+
+import (
+	"fmt"
+
+	group "cosmossdk.io/api/cosmos/group/v1"
+	"google.golang.org/protobuf/proto"
+
+	"gcc-toolkit/chain/msg"
+	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/pb"
+	"gcc-toolkit/chain/tx"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/text"
+)
+
+// Proposed is the result of a write that makes, votes on or runs a proposal.
+type Proposed struct {
+	Sent
+	ID       uint64 `json:"proposal_id"`
+	Executed bool   `json:"executed"`
+}
+
+// Propose plans a proposal of messages that a DAO's policy signs. It votes for
+// it, and runs it at once if that vote is enough.
+func (f *Forge) Propose(me, policy, title string, msgs ...proto.Message) (*Plan, error) {
+	title = text.Clip(title, 255)
+	return f.Submit(&group.MsgSubmitProposal{GroupPolicyAddress: policy, Proposers: []string{me}, Title: title, Summary: title, Exec: group.Exec_EXEC_TRY}, msgs)
+}
+
+// Submit plans a proposal, which is to carry the messages.
+func (f *Forge) Submit(proposal *group.MsgSubmitProposal, msgs []proto.Message) (_ *Plan, err error) {
+	f.mask(msgs)
+	proposal.Messages, err = msg.Pack(msgs...)
+	return Sending(func(r *tx.Receipt) (op.Result, error) {
+		var made group.MsgSubmitProposalResponse
+		if err := r.Decode(&made); err != nil {
+			return nil, err
+		}
+		return Outcome(r, made.ProposalId, msgs, "Made proposal %d.", made.ProposalId)
+	}, proposal), err
+}
+
+// Outcome tells what became of a proposal that carries msgs. One whose messages
+// failed is an error, though its transaction succeeded.
+func Outcome(r *tx.Receipt, id uint64, msgs []proto.Message, format string, args ...any) (*Proposed, error) {
+	out := &Proposed{Sent: Confirmed(r, format, args...), ID: id}
+	switch result, log := r.Execution(); result {
+	case tx.RunError:
+		return nil, op.Errorf(node.Failed, "proposal %d passed, but failed to run: %s", id, log).With(out).
+			Hintf("once the cause is mended, 'git gitopia dao exec %d' runs it again", id)
+	case tx.Ran:
+		out.Executed = true
+		out.Message += " It has passed and run."
+		for _, m := range msgs {
+			if merge, ok := m.(*pb.MsgInvokeDaoMergePullRequest); ok {
+				out.Message += fmt.Sprintf(" Pull request %d is not merged until this wallet runs 'git gitopia pr merge %[1]d' (merge_pull_request).", merge.Iid)
+			}
+		}
+	default:
+		out.Message += fmt.Sprintf(" It has not run: members vote with 'git gitopia dao vote %d yes --exec-try'.", id)
+	}
+	return out, nil
+}

@@ -1,0 +1,154 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/pb"
+	"gcc-toolkit/chain/pb/storage"
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
+)
+
+// Here is [op.Where], for tools whose schemas have no bytes to spare for it.
+type Here struct {
+	Directory string `json:"directory" cli:"--directory" usage:"work in this folder" unlisted:"true"`
+}
+
+// Folder returns the folder as the caller gave it.
+func (h Here) Folder() string { return h.Directory }
+
+// Repo is embedded in the input of every operation on a repository.
+type Repo struct {
+	Owner string  `json:"owner" usage:"a user, a DAO or an address; default: from the checkout's remote"`
+	Name  string  `json:"name" usage:"the repository's name"`
+	Path  string  `json:"repo" cli:"--repo -R" usage:"the repository, as OWNER/NAME" unlisted:"true"`
+	ID    *uint64 `json:"repo_id" cli:"-" unlisted:"true"`
+	Here
+}
+
+// IsGiven reports whether the caller named a repository.
+func (r *Repo) IsGiven() bool { return r.Owner != "" || r.Name != "" || r.Path != "" || r.ID != nil }
+
+func (r *Repo) String() string { return r.Owner + "/" + r.Name }
+
+// URL returns the address of the repository's web page, or of one beneath it.
+func (r *Repo) URL(section string, number uint64) string {
+	page := "https://gitopia.com/" + url.PathEscape(r.Owner) + "/" + url.PathEscape(r.Name)
+	if section != "" {
+		page += "/" + section + "/" + strconv.FormatUint(number, 10)
+	}
+	return page
+}
+
+// ParseRepo reads OWNER/NAME, alone or in a gitopia:// or web address.
+func ParseRepo(s string) (owner, name string, err error) {
+	path := strings.TrimSpace(s)
+	for _, prefix := range []string{"gitopia://", "https://gitopia.com/"} {
+		if len(path) > len(prefix) && strings.EqualFold(path[:len(prefix)], prefix) {
+			path = path[len(prefix):]
+		}
+	}
+	owner, name, _ = strings.Cut(strings.TrimSuffix(path, "/"), "/")
+	if owner == "" || name == "" || strings.ContainsAny(owner+name, "/:@ ") {
+		return "", "", op.BadField("repository", "must be OWNER/NAME or gitopia://OWNER/NAME, not %.100q", s)
+	}
+	return owner, name, nil
+}
+
+// Remote is a git remote that leads to Gitopia.
+type Remote struct{ Remote, Owner, Name string }
+
+// Remotes returns the Gitopia remotes of the checkout in dir. As with gh,
+// upstream comes first, and then origin.
+func (f *Forge) Remotes(ctx context.Context, dir string) (remotes []Remote, err error) {
+	repo, err := git.Find(ctx, dir)
+	if errors.Is(err, git.ErrNoRepo) || err == nil && f.Op.Allowed(cmp.Or(repo.Top, repo.GitDir)) != nil {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	config, err := repo.Git().Config(ctx)
+	for _, remote := range config.Remotes() {
+		if owner, name, err := ParseRepo(remote.URLs[0]); err == nil && strings.Contains(remote.URLs[0], "://") {
+			remotes = append(remotes, Remote{remote.Name, owner, name})
+		}
+	}
+	rank := func(r Remote) int { return -slices.Index([]string{"origin", "upstream"}, r.Remote) }
+	slices.SortStableFunc(remotes, func(a, b Remote) int { return rank(a) - rank(b) })
+	return remotes, err
+}
+
+// Locate settles which repository is meant, and writes that into r's owner and
+// name. It does not ask whether there is one: a batch may be about to make it.
+func (f *Forge) Locate(ctx context.Context, r *Repo) (_ *pb.RepositoryId, err error) {
+	owner, name := strings.TrimSpace(r.Owner), strings.TrimSpace(r.Name)
+	switch {
+	case (r.Path != "" || r.ID != nil) && owner+name != "", r.Path != "" && r.ID != nil:
+		return nil, op.BadField("repository", "is given twice").Hintf("give owner and name, or else repo")
+	case r.ID != nil:
+		var repo *pb.Repository
+		if repo, err = f.Node.RepositoryByID(ctx, *r.ID); err == nil {
+			owner, name = f.Node.Name(ctx, repo.GetOwner().GetId()), repo.GetName()
+		}
+	case r.Path != "" || owner == "" && strings.Contains(name, "/"):
+		owner, name, err = ParseRepo(r.Path + name)
+	case owner == "" || name == "":
+		owner, name, err = f.locateCheckout(ctx, owner, name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Owner, r.Name, r.Path, r.ID = owner, name, "", nil
+	return &pb.RepositoryId{Id: owner, Name: name}, nil
+}
+
+// locateCheckout returns the first remote that agrees with the part that was given.
+func (f *Forge) locateCheckout(ctx context.Context, owner, name string) (_, _ string, _ error) {
+	remotes, err := f.Remotes(ctx, f.Op.Dir)
+	for _, r := range remotes {
+		if strings.EqualFold(cmp.Or(owner, r.Owner), r.Owner) && strings.EqualFold(cmp.Or(name, r.Name), r.Name) {
+			return r.Owner, r.Name, nil
+		}
+	}
+	return "", "", cmp.Or(err, error(op.BadField("owner", "and name are needed, as no gitopia:// remote here tells them").
+		Hintf("give both, or --repo OWNER/NAME, or run this in a clone")))
+}
+
+// Repository returns the repository that is meant.
+func (f *Forge) Repository(ctx context.Context, r *Repo) (*pb.Repository, error) {
+	if _, err := f.Locate(ctx, r); err != nil {
+		return nil, err
+	}
+	return f.Node.Repository(ctx, r.Owner, r.Name)
+}
+
+// Owning returns the DAO that owns a repository, or nil if a user does.
+func (f *Forge) Owning(ctx context.Context, repo *pb.Repository) (*pb.Dao, error) {
+	if repo.GetOwner().GetType() != pb.OwnerType_DAO {
+		return nil, nil
+	}
+	return f.Node.Dao(ctx, repo.Owner.Id)
+}
+
+// Provider returns the address of the storage provider given, or of an active one.
+func (f *Forge) Provider(ctx context.Context, given string) (string, error) {
+	if given != "" {
+		return given, nil
+	}
+	reply, err := f.Node.Storage.ActiveProviders(ctx, &storage.ProvidersRequest{})
+	if err == nil && len(reply.Providers) == 0 {
+		err = op.Errorf(node.Unavailable, "the chain has no active storage provider")
+	}
+	if err != nil {
+		return "", err
+	}
+	return reply.Providers[0].Creator, nil
+}
