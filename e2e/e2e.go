@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +21,10 @@ import (
 
 // bin is the folder that holds the binaries under test.
 var bin string
+
+// nowhere is a server that knows nothing. It stands in for Gitopia's public
+// hosts, so that no test reaches them by forgetting a setting.
+var nowhere = sync.OnceValue(func() *httptest.Server { return httptest.NewServer(http.NotFoundHandler()) })
 
 // Main builds the named commands, such as "git-gcc", and runs the tests.
 func Main(m *testing.M, commands ...string) {
@@ -64,6 +70,7 @@ func Environ(home string) []string {
 		"HOME=" + home, "USERPROFILE=" + home, "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
 		"GH_TELEMETRY=false", "GH_NO_UPDATE_NOTIFIER=1", "GH_NO_EXTENSION_UPDATE_NOTIFIER=1",
+		"GITOPIA_GRPC_ENDPOINTS=" + nowhere().Listener.Addr().String(), "GITOPIA_FAUCET_URL=" + nowhere().URL,
 		"GIT_AUTHOR_NAME=Maintainer", "GIT_AUTHOR_EMAIL=maintainer@example.com",
 		"GIT_COMMITTER_NAME=Maintainer", "GIT_COMMITTER_EMAIL=maintainer@example.com",
 	}

@@ -80,8 +80,11 @@ func (s *slot) names() []string {
 }
 
 func (s *slot) placeholder() string {
-	if s.Positional || s.param.IsBool() {
+	switch {
+	case s.Positional, s.param.IsBool():
 		return ""
+	case s.File:
+		return "FILE"
 	}
 	return "VALUE"
 }
@@ -89,6 +92,9 @@ func (s *slot) placeholder() string {
 func (s *slot) usage() string {
 	p := s.param
 	usage := p.Usage
+	if s.File {
+		return "read --" + p.Spellings[0].Word + " from a file, or - for standard input"
+	}
 	if s.Not {
 		usage = "do not " + usage
 		if first := p.Spellings[0]; !first.Not {
