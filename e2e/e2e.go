@@ -19,6 +19,17 @@ import (
 	"testing"
 )
 
+// Top is the repository, as seen from the folder of a package's tests, at any depth.
+var Top = func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
+
 // bin is the folder that holds the binaries under test.
 var bin string
 
@@ -54,8 +65,8 @@ func buildAndRun(m *testing.M, commands []string) (code int, err error) {
 // dependOnSources lists the programs' folders while the tests run, which is how
 // "go test" learns that a change to them outdates its cached results.
 var dependOnSources = sync.OnceFunc(func() {
-	for _, dir := range []string{"cmd", "core", "ext"} {
-		_ = filepath.WalkDir(filepath.Join("..", "..", dir), func(_ string, _ fs.DirEntry, err error) error { return err })
+	for _, dir := range []string{"chain", "cmd", "core", "ext", "e2e/gitopia/testnet"} {
+		_ = filepath.WalkDir(filepath.Join(Top, dir), func(_ string, _ fs.DirEntry, err error) error { return err })
 	}
 })
 
