@@ -12,11 +12,11 @@ import (
 
 // Request is a command for the program P, as the read tool takes it.
 type Request[P Program] struct {
-	Args    []string `json:"args"`
-	Cwd     string   `json:"cwd"`
-	Stdin   string   `json:"stdin"`
+	Args    []string `json:"args" usage:"the arguments, word by word"`
+	Cwd     string   `json:"cwd" usage:"run in this folder"`
+	Stdin   string   `json:"stdin" usage:"its standard input"`
 	Timeout float64  `json:"timeout" min:"0" max:"86400" help:"seconds"`
-	DryRun  bool     `json:"dry_run"`
+	DryRun  bool     `json:"dry_run" usage:"check the command, and do not run it"`
 	Page    string   `json:"page" help:"a next_page, instead of args"`
 }
 

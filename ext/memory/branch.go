@@ -77,7 +77,7 @@ var checkoutOp = op.New(op.Spec{
 
 type checkoutInput struct {
 	op.Where
-	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true"`
+	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true" usage:"a context branch"`
 	Restore bool   `json:"restore" help:"undo its deletion or archiving"`
 }
 
@@ -134,7 +134,7 @@ var deleteOp = op.New(op.Spec{
 
 type deleteInput struct {
 	op.Where
-	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true"`
+	Branch  string `json:"branch" cli:"BRANCH" complete:"branch" required:"true" usage:"a context branch"`
 	Force   bool   `json:"force" usage:"hide it from lists and search"`
 	Archive bool   `json:"archive" usage:"keep it, marked as abandoned"`
 	Reason  string `json:"reason" max:"20000" usage:"why, for whoever thinks of trying it again"`

@@ -34,8 +34,8 @@ var (
 
 type configInput struct {
 	placeInput
-	Key   string  `json:"-" cli:"KEY" complete:"default_branch,current_branch,redaction_mode"`
-	Value *string `json:"-" cli:"VALUE"`
+	Key   string  `json:"-" cli:"KEY" complete:"default_branch,current_branch,redaction_mode" usage:"the setting to read or change"`
+	Value *string `json:"-" cli:"VALUE" usage:"its new value"`
 	List  bool    `json:"-" cli:"--list -l" usage:"list all the settings"`
 }
 

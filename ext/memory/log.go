@@ -24,7 +24,7 @@ var logOp = op.New(op.Spec{
 
 type logInput struct {
 	op.Where
-	Branch string `json:"branch" cli:"BRANCH --branch" complete:"branch"`
+	Branch string `json:"branch" cli:"BRANCH --branch" complete:"branch" usage:"a context branch, if not the current one"`
 	Limit  int    `json:"limit" cli:"--limit -n" default:"20" help:"0 for all"`
 	filterInput
 	Merged  bool   `json:"merged" help:"include merged work"`

@@ -20,7 +20,7 @@ var mergeOp = op.New(op.Spec{
 
 type mergeInput struct {
 	op.Where
-	Source  string `json:"source_branch" cli:"SOURCE" complete:"branch" required:"true"`
+	Source  string `json:"source_branch" cli:"SOURCE" complete:"branch" required:"true" usage:"the context branch to merge"`
 	Summary string `json:"summary" required:"true" usage:"what the branch achieved"`
 	Target  string `json:"target_branch" complete:"branch" usage:"merge into this, not the default branch"`
 	Keep    bool   `json:"keep_branch" usage:"leave the source active"`

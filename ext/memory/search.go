@@ -26,7 +26,7 @@ var searchOp = op.New(op.Spec{
 
 type searchInput struct {
 	op.Where
-	Query  string `json:"query" cli:"WORDS..." required:"true"`
+	Query  string `json:"query" cli:"WORDS..." required:"true" usage:"what to look for"`
 	Limit  int    `json:"limit" cli:"--limit -n" default:"10" min:"1" max:"1000" usage:"how many results"`
 	Branch string `json:"branch" complete:"branch" usage:"only this branch, and the work merged into it"`
 	filterInput
@@ -123,7 +123,7 @@ var whyOp = op.New(op.Spec{
 type whyInput struct {
 	op.Where
 	Path  string `json:"path" cli:"PATH" required:"true" help:"PATH or PATH:LINE"`
-	Line  int    `json:"line" cli:"-" min:"0" unlisted:"true"`
+	Line  int    `json:"line" usage:"a line of the file" cli:"-" min:"0" unlisted:"true"`
 	Limit int    `json:"limit" cli:"--limit -n" default:"10" min:"1" max:"1000" usage:"how many results"`
 	workspace.Redaction
 }

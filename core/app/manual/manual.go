@@ -31,6 +31,10 @@ func Files(p *app.Program) (map[string][]byte, error) {
 	}
 	m, binary := describe(p), p.Binary()
 	render("man/"+binary+".1", "program.roff", m)
+	// For a command that starts with "git", git help opens the page of that bare name.
+	if command, ok := strings.CutPrefix(binary, "git-"); ok && strings.HasPrefix(command, "git") {
+		files["man/"+command+".1"] = []byte(".so man1/" + binary + ".1\n")
+	}
 	for _, topic := range m.Topics {
 		if topic.Home == binary {
 			render("man/"+topic.Page()+".1", "topic.roff", topic)
