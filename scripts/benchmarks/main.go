@@ -47,7 +47,7 @@ func main() {
 	for size := range strings.SplitSeq(*sizes, ",") {
 		b.sizes = append(b.sizes, must(strconv.Atoi(size)))
 	}
-	output(exec.Command("sh", "scripts/install", filepath.Join(b.work, "bin")))
+	output(exec.Command("sh", "scripts/build", filepath.Join(b.work, "bin")))
 	b.reference = b.newRepo("reference")
 	for name := range strings.SplitSeq(*chosen, ",") {
 		suite, ok := suites[name]

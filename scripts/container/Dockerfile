@@ -1,7 +1,7 @@
 # Build from the top of the repository:
-#   docker build -f scripts/container/Dockerfile -t gcc-toolkit .
+#   docker build -f scripts/container/Dockerfile --build-arg GCC_VERSION=$(scripts/version) -t gcc-toolkit .
 
-FROM golang:1.26-trixie AS source
+FROM --platform=$BUILDPLATFORM golang:1.26-trixie AS source
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
@@ -13,9 +13,9 @@ USER 10001:10001
 CMD ["go", "test", "./..."]
 
 FROM source AS build
-ARG VERSION=devel
-RUN CGO_ENABLED=0 go build -trimpath -tags urfave_cli_no_docs \
-    -ldflags "-s -w -X gcc-toolkit/core/app.version=${VERSION}" -o /out/ ./cmd/...
+ARG GCC_VERSION TARGETARCH
+RUN GOARCH=$TARGETARCH scripts/build /out \
+    && ln -s git-gitopia /out/git-remote-gitopia
 
 FROM debian:trixie-slim AS server
 RUN apt-get update \
