@@ -186,6 +186,7 @@ require (
 	github.com/cosmos/cosmos-sdk v0.53.9
 	github.com/cosmos/go-bip39 v1.0.0
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
+	github.com/creack/pty v1.1.24
 	github.com/decred/dcrd/dcrec/secp256k1/v4 v4.4.0
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/google/jsonschema-go v0.4.3
