@@ -101,7 +101,7 @@ func (s *secretService) property(object dbus.ObjectPath, name string, value any)
 
 // prompted calls a method whose last result is a dialog that may have to be shown.
 // It returns the method's first result, or else the dialog's.
-func (s *secretService) prompted(object dbus.ObjectPath, method string, args ...any) (result any, err error) {
+func (s *secretService) prompted(object dbus.ObjectPath, method string, args ...any) (any, error) {
 	call := s.call(object, method, args...)
 	if call.Err != nil || len(call.Body) == 0 {
 		return nil, call.Err
@@ -125,10 +125,11 @@ func (s *secretService) prompted(object dbus.ObjectPath, method string, args ...
 				continue
 			}
 			var dismissed bool
-			if signal == nil || dbus.Store(signal.Body, &dismissed, &result) != nil || dismissed {
+			var answer dbus.Variant
+			if signal == nil || dbus.Store(signal.Body, &dismissed, &answer) != nil || dismissed {
 				return nil, errors.New("the dialog of the system's keyring was dismissed, or could not be shown")
 			}
-			return result, nil
+			return answer.Value(), nil
 		}
 	}
 }

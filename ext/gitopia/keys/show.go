@@ -31,7 +31,7 @@ type listOutput struct {
 
 func (o *listOutput) Text(p *op.Page) {
 	if !o.in.NamesOnly && (len(o.Keys) > 0 || o.in.Output == "json") {
-		show(p, o.in.Output, o.Keys, o.Keys)
+		show(p, o.in.Output, o.Keys, asYAML(o.Keys...))
 		return
 	}
 	for _, k := range o.Keys {

@@ -12,11 +12,20 @@ import (
 
 // view is a key as the Cosmos SDK's commands show it, which scripts rely on.
 type view struct {
-	Address  string `json:"address"`
 	Name     string `json:"name"`
-	PubKey   string `json:"pubkey"`
 	Type     string `json:"type"`
-	Mnemonic string `json:"mnemonic,omitempty" yaml:"-"`
+	Address  string `json:"address"`
+	PubKey   string `json:"pubkey"`
+	Mnemonic string `json:"mnemonic,omitempty"`
+}
+
+// asYAML returns views as the SDK lays them out: in alphabetical order, and
+// without a mnemonic, which goes to standard error.
+func asYAML(views ...view) (items []map[string]string) {
+	for _, v := range views {
+		items = append(items, map[string]string{"name": v.Name, "type": v.Type, "address": v.Address, "pubkey": v.PubKey})
+	}
+	return items
 }
 
 func viewOf(r *keyring.Record, prefix string) view {
@@ -30,13 +39,13 @@ type keyOutput struct {
 	output string
 }
 
-func (o *keyOutput) Text(p *op.Page) { show(p, o.output, o.view, []view{o.view}) }
+func (o *keyOutput) Text(p *op.Page) { show(p, o.output, o.view, asYAML(o.view)) }
 
 // show writes one value as JSON, or else the other as YAML.
-func show(p *op.Page, output string, asJSON, asYAML any) {
-	b, _ := yaml.Marshal(asYAML) // these values hold only text
+func show(p *op.Page, output string, forJSON, forYAML any) {
+	b, _ := yaml.Marshal(forYAML) // these values hold only text
 	if output == "json" {
-		b, _ = op.Marshal(asJSON)
+		b, _ = op.Marshal(forJSON)
 	}
 	p.Line("%s", strings.TrimSuffix(string(b), "\n"))
 }
