@@ -52,19 +52,6 @@ func ParseBool(s string) (bool, error) {
 	return false, fmt.Errorf("must be true or false, not %.40q", s)
 }
 
-// ParseTime takes the spellings that cannot be misread. A time without a zone is UTC.
-func ParseTime(field, typed string) (time.Time, error) {
-	typed = strings.TrimSpace(typed)
-	for _, day := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
-		for _, clock := range []string{"T15:04:05Z07:00", "", "T15:04:05", "T15:04:05Z0700", " 15:04:05Z07:00", " 15:04:05 Z0700", " 15:04:05", " 15:04", "T15:04"} {
-			if t, err := time.Parse(day+clock, strings.ToUpper(typed)); err == nil {
-				return t, nil
-			}
-		}
-	}
-	return time.Time{}, BadField(field, "%.40q is not a date with one meaning", typed).Hintf("write it as 2026-04-13 or 2026-04-13T09:30:00Z")
-}
-
 func (p *Param) setText(v reflect.Value, s string) error {
 	v = allocate(v)
 	number := strings.TrimSpace(s)

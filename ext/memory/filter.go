@@ -2,6 +2,7 @@ package memory
 
 import (
 	"strings"
+	"time"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
@@ -21,10 +22,11 @@ type filterInput struct {
 
 func (in periodInput) filter() (store.Filter, error) {
 	filter := store.Filter{Tags: nonBlank(in.Tags)}
-	var err error
-	if strings.TrimSpace(in.Since) != "" {
-		filter.Since, err = parseTime("since", in.Since)
+	if strings.TrimSpace(in.Since) == "" {
+		return filter, nil
 	}
+	since, err := op.ParseSince(in.Since, time.Now())
+	filter.Since = event.TimeOf(since)
 	return filter, err
 }
 
@@ -32,9 +34,4 @@ func (in filterInput) filter() (store.Filter, error) {
 	filter, err := in.periodInput.filter()
 	filter.Type = in.Type
 	return filter, err
-}
-
-func parseTime(field, typed string) (event.Time, error) {
-	t, err := op.ParseTime(field, typed)
-	return event.TimeOf(t), err
 }

@@ -63,7 +63,8 @@ func importLines(m *workspace.Memory, r io.Reader, size int64) (added, known int
 		number, read := 1, int64(0)
 		for ; scanner.Scan(); number++ {
 			read += int64(len(scanner.Bytes())) + 1
-			if line := bytes.TrimSpace(scanner.Bytes()); len(line) > 0 {
+			// Files that were joined each bring their byte order mark.
+			if line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff"))); len(line) > 0 {
 				if e, err := lines.event(line); !yield(e, atLine(number, err)) {
 					return
 				}
@@ -108,6 +109,10 @@ func atLine(number int, err error) error {
 func (r *lineReader) event(line []byte) (*event.Event, error) {
 	if isEvent(line) {
 		return event.Parse(line)
+	}
+	if line[0] == '[' || string(line) == "{" {
+		return nil, op.Errorf(op.InvalidInput, "it starts a JSON list, or an object that spans lines").
+			Hintf("put each object on one line, as jq -c '.[]' does for a list")
 	}
 	var in lineInput
 	var ignored []string
@@ -172,15 +177,17 @@ func (r *lineReader) branch(name string) (event.Ref, error) {
 
 // date places a line in history: at its timestamp, and after the lines before
 // it that have the same one.
-func (r *lineReader) date(header *event.Header, timestamp string) (err error) {
+func (r *lineReader) date(header *event.Header, timestamp string) error {
 	if timestamp == "" {
 		r.clock++
 		header.Clock, header.Time = r.clock, r.now
 		return nil
 	}
-	if header.Time, err = parseTime("timestamp", timestamp); err != nil {
+	at, err := op.ParseTime("timestamp", timestamp)
+	if err != nil {
 		return err
 	}
+	header.Time = event.TimeOf(at)
 	if header.Time == r.last || r.ties[header.Time] > 0 {
 		r.ties[header.Time]++
 	}
