@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 )
 
 // Call is one invocation of an operation.
@@ -72,9 +73,11 @@ func (c *Call) Effect() Effect {
 }
 
 // Notify tells the caller of something that happened on the way, whatever the
-// outcome of the call.
+// outcome of the call. The same thing is told once.
 func (c *Call) Notify(format string, args ...any) {
-	c.Meta.Notices = append(c.Meta.Notices, fmt.Sprintf(format, args...))
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(c.Meta.Notices, notice) {
+		c.Meta.Notices = append(c.Meta.Notices, notice)
+	}
 }
 
 // Where is embedded in the input of every operation that works in a folder.

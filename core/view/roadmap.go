@@ -44,6 +44,9 @@ func ReadRoadmap(top string) (roadmap string, shows *event.ID, err error) {
 	if roadmap = strings.ReplaceAll(roadmap, "\r", "\n"); strings.Trim(roadmap, " \n\x00") == "" {
 		return "", nil, os.ErrNotExist
 	}
+	if strings.Contains(roadmap, "\x00") {
+		return "", nil, fmt.Errorf("%w: it has NUL bytes, as when PowerShell's >> adds UTF-16", text.ErrEncoding)
+	}
 	before, rest, _ := strings.Cut(roadmap, markOpen)
 	line, after, _ := strings.Cut(rest, "\n")
 	hex, _, _ := strings.Cut(line, ":")
