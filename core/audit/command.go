@@ -76,7 +76,7 @@ func (in *verifyInput) keys() (k keys, _ error) {
 		}
 		return k, nil
 	}
-	content, err := readText(in.Keyring)
+	content, err := text.ReadFile(in.Keyring, maxKeyFile)
 	if err == nil {
 		k.ring, err = parseKeyring(content)
 	}

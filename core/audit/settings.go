@@ -41,7 +41,7 @@ func (v KeyVariables) signingKey(value, file string) (key []byte, source string,
 	case value != "" && file != "":
 		return nil, "", errors.New("give a signing key or a key file, not both")
 	case file != "":
-		if value, err = readText(file); err != nil {
+		if value, err = text.ReadFile(file, maxKeyFile); err != nil {
 			return nil, "", fmt.Errorf("cannot read the signing key: %w", err)
 		}
 		source = "file"
@@ -50,15 +50,6 @@ func (v KeyVariables) signingKey(value, file string) (key []byte, source string,
 		return nil, "", errors.New(strings.TrimSpace("the signing key is blank " + file))
 	}
 	return []byte(value), cmp.Or(source, "value"), nil
-}
-
-func readText(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	return text.Read(f, maxKeyFile)
 }
 
 // Signing describes the key without giving it away.

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
@@ -40,7 +42,17 @@ func NewTree(c *op.Call, top string) *Tree {
 // Path returns a path that was typed in dir as it is known from the top. One
 // that leads to no file from dir is taken to be from the top already.
 func (t *Tree) Path(dir, typed string) string {
-	typed = strings.TrimSpace(typed)
+	path := t.fromTop(dir, strings.TrimSpace(typed))
+	// On macOS a shell can spell é as e and an accent, where git has one character.
+	if composed := norm.NFC.String(path); composed != path {
+		if _, err := os.Lstat(filepath.Join(t.top, composed)); err == nil {
+			return composed
+		}
+	}
+	return path
+}
+
+func (t *Tree) fromTop(dir, typed string) string {
 	full := typed
 	if !filepath.IsAbs(typed) {
 		full = filepath.Join(dir, typed)

@@ -62,14 +62,7 @@ func (ids *Identities) load() ([]privateKey, error) {
 }
 
 // ReadFile returns the text of a file of keys.
-func ReadFile(file string) (string, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	return text.Read(f, 1<<20)
-}
+func ReadFile(file string) (string, error) { return text.ReadFile(file, 1<<20) }
 
 func (ids *Identities) read(file string) (keys []privateKey, err error) {
 	content, err := ReadFile(file)
