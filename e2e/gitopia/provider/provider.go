@@ -83,6 +83,9 @@ func Start(config Config) (*Provider, error) {
 	return p, nil
 }
 
+// Account returns the account that the provider signs with.
+func (p *Provider) Account() *direct.Account { return p.config.Account }
+
 // Close ends the provider and its work.
 func (p *Provider) Close() {
 	p.stop()

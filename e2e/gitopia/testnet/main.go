@@ -1,7 +1,7 @@
 // Command testnet runs a Gitopia chain for tests and benchmarks, in memory and
 // on loopback. It prints its gRPC address, and ends when its input does.
 //
-//	testnet [-block 50ms] [-proposal-ttl 5m] ADDRESS...
+//	testnet [-block 50ms] [-proposal-ttl 5m] [-stock-groups] ADDRESS...
 //
 // The addresses start rich.
 package main
@@ -22,6 +22,7 @@ func main() {
 	var config node.Config
 	flag.StringVar(&config.ChainID, "chain-id", "gitopia-local", "the chain's id")
 	flag.DurationVar(&config.ProposalTTL, "proposal-ttl", 5*time.Minute, "how long a storage proposal waits for approval")
+	flag.BoolVar(&config.StockGroups, "stock-groups", false, "delete a group proposal once it has run")
 	period := flag.Duration("block", 50*time.Millisecond, "the time between blocks")
 	flag.Parse()
 	for _, address := range flag.Args() {

@@ -96,7 +96,7 @@ func (n *network) startTestnet(options Options, rich string) (address string, er
 	if options.ChainID != "" {
 		cmd.Args = append(cmd.Args, "-chain-id", options.ChainID)
 	}
-	cmd.Args = append(cmd.Args, rich)
+	cmd.Args = append(cmd.Args, fmt.Sprint("-stock-groups=", options.StockGroups), rich)
 	cmd.Stderr = io.MultiWriter(os.Stderr) // not the file itself, for which "go test" would wait
 	input, inErr := cmd.StdinPipe()
 	output, outErr := cmd.StdoutPipe()

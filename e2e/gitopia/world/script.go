@@ -36,6 +36,7 @@ import (
 //	calls METHOD|faucet N        the proxy or the faucet has had N such calls
 //	fault METHOD fail|hang|lose|die   spoil the next call; see [Fault]
 //	fault provider0|provider1 STEP|down
+//	proposals                    see [World.NeedProposals]
 //	mend                         remove all faults
 //
 // Further commands find the script's world with [Of], and its actors with [Role].
@@ -173,6 +174,7 @@ var scriptCommands = map[string]struct {
 			p.Once(provider.Step(args[1]), provider.Fail)
 		}
 	}},
+	"proposals": {0, func(s script, _ []string) { s.NeedProposals() }},
 	"mend": {0, func(s script, _ []string) {
 		s.Proxy.Mend()
 		for _, p := range s.Providers {

@@ -30,7 +30,8 @@
 // 0 of GITOPIA_TEST_MNEMONIC (by default the public BIP-39 test mnemonic) must hold
 // coins there. Indexes 3 and 4 become its providers, each staking 1,000,000 LORE.
 // If the node is from before v6.0.0, w.Legacy is true: seeding, publishing, cloning
-// and browsing work, but there are no storage proposals, so no client can push or merge.
+// and browsing work, but there are no storage proposals, so no client can push or
+// merge. A test that does so starts with [World.NeedProposals].
 //
 // # Outside tests
 //
@@ -81,6 +82,7 @@ type Options struct {
 	Block       time.Duration // between blocks
 	ProposalTTL time.Duration // of a storage proposal; 5 minutes
 	ChainID     string        // gitopia-local
+	StockGroups bool          // a DAO's proposal is deleted once it has run; Gitopia's own SDK keeps it
 }
 
 // Private returns a world on a test chain of its own, whatever GITOPIA_TEST_GRPC says.
@@ -135,6 +137,14 @@ func (w *World) Env() []string {
 		"GITOPIA_GRPC_ENDPOINTS=" + w.Proxy.Address, "GITOPIA_CHAIN_ID=" + w.ChainID,
 		"GITOPIA_FAUCET_URL=" + w.Faucet.URL, "GITOPIA_FEE_GRANTER=" + w.Faucet.Granter,
 		"CHAIN_TX_PER_MINUTE=10000", "CHAIN_TX_PER_HOUR=100000",
+	}
+}
+
+// NeedProposals skips the test on a node from before v6.0.0.
+func (w *World) NeedProposals() {
+	w.t.Helper()
+	if w.Legacy {
+		w.t.Skip("the node has no storage proposals")
 	}
 }
 

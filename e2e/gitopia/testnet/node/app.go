@@ -53,6 +53,8 @@ type Config struct {
 	ChainID     string
 	Funds       []Fund // numbered from 0, in this order
 	ProposalTTL time.Duration
+	// StockGroups deletes a group proposal once it has run, as the SDK does without Gitopia's changes.
+	StockGroups bool
 }
 
 // Fund is an account that has coins from the start.
@@ -119,7 +121,11 @@ func newApp(config Config) (*app, error) {
 	banktypes.RegisterMsgServer(router, bankkeeper.NewMsgServerImpl(a.bank))
 	vestingtypes.RegisterMsgServer(router, vesting.NewMsgServerImpl(a.accounts, a.bank))
 	feegrant.RegisterMsgServer(router, feegrantkeeper.NewMsgServerImpl(a.grants))
-	group.RegisterMsgServer(router, a.groups)
+	if config.StockGroups {
+		group.RegisterMsgServer(router, a.groups)
+	} else {
+		group.RegisterMsgServer(router, lastingGroups{a.groups, keys[group.StoreKey]})
+	}
 	a.gitopia.RegisterMessages(router)
 
 	standard, err := ante.NewAnteHandler(ante.HandlerOptions{
@@ -139,7 +145,7 @@ func newApp(config Config) (*app, error) {
 	})
 	a.SetEndBlocker(func(ctx sdk.Context) (sdk.EndBlock, error) {
 		a.gitopia.EndBlock(ctx)
-		return sdk.EndBlock{}, errors.Join(a.groups.TallyProposalsAtVPEnd(ctx), a.groups.PruneProposals(ctx))
+		return sdk.EndBlock{}, a.groups.TallyProposalsAtVPEnd(ctx)
 	})
 	if err := a.LoadLatestVersion(); err != nil {
 		return nil, err

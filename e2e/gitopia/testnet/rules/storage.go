@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -41,10 +42,20 @@ func (c *call) quota(owner string) *wire.UserQuota {
 }
 
 // charge bills a repository's owner, whoever signed, for replacing stored bytes.
+// It has two faults of a real node's. Replacing a pack counts all that the owner
+// already stores again. And beyond the free quota, a pack that shrinks is billed
+// as one that grew by nearly 2^64 bytes.
 func (c *call) charge(repository, oldSize, newSize uint64) {
 	quota := c.quota(c.hosted(repository).Owner.Id)
 	used := quota.StorageUsed - oldSize + newSize
-	if due := storageParams.Charge(quota.StorageUsed, used); due > 0 {
+	due := storageParams.Charge(quota.StorageUsed, used)
+	if free := storageParams.FreeStorageMb << 20; quota.StorageUsed > free && newSize < oldSize {
+		due = storageParams.Charge(0, math.MaxUint64)
+	}
+	if oldSize > 0 {
+		used += quota.StorageUsed
+	}
+	if due > 0 {
 		err := c.Bank.SendCoinsFromAccountToModule(c.ctx, account(quota.Address), StoragePool, sdk.NewCoins(sdk.NewInt64Coin(wire.Denom, due)))
 		refuseIf(err != nil, uncoded, "failed to transfer storage charge: %s", err)
 	}
@@ -79,8 +90,8 @@ func (c *call) lifetime() (from, until *timestamppb.Timestamp) {
 
 func proposePackfile(c *call, m *wire.MsgProposeRepositoryPackfileUpdate) {
 	c.needProvider()
-	c.needUnchanged(c.hosted(m.RepositoryId).Id, m.OldCid)
-	refuseIf(packProposals.get(c, m.RepositoryId) != nil, uncoded, "there is already a pending packfile update proposal for this repository")
+	refuseIf(packProposals.get(c, c.hosted(m.RepositoryId).Id) != nil, uncoded, "there is already a pending proposal for this repository")
+	c.needUnchanged(m.RepositoryId, m.OldCid)
 	from, until := c.lifetime()
 	packProposals.put(c, &wire.ProposedPackfileUpdate{
 		Id: packProposals.nextID(c), Provider: m.Creator, RepositoryId: m.RepositoryId, User: m.User,
@@ -89,9 +100,12 @@ func proposePackfile(c *call, m *wire.MsgProposeRepositoryPackfileUpdate) {
 	})
 }
 
+const lfsExists = "LFS object already exists"
+
+// proposeLFSObject takes several proposals for one object, of which only one can be approved.
 func proposeLFSObject(c *call, m *wire.MsgProposeLFSObjectUpdate) {
 	c.needProvider()
-	refuseIf(lfsProposals.get(c, c.hosted(m.RepositoryId).Id, m.Oid) != nil, uncoded, "there is already a pending proposal for this lfs object")
+	refuseIf(lfsObjects.get(c, c.hosted(m.RepositoryId).Id, m.Oid) != nil, uncoded, lfsExists)
 	from, until := c.lifetime()
 	lfsProposals.put(c, &wire.ProposedLFSObjectUpdate{
 		Id: lfsProposals.nextID(c), Provider: m.Creator, RepositoryId: m.RepositoryId, User: m.User,
@@ -107,34 +121,40 @@ type proposal interface {
 	GetExpiresAt() *timestamppb.Timestamp
 }
 
-// decide removes and returns a pending proposal that names the signer.
-func decide[P proposal](c *call, t table[P], id uint64) P {
+// take removes and returns a pending proposal.
+func take[P proposal](c *call, t table[P], id uint64) P {
 	// The search is free, so that a test's gas does not depend on other tests' proposals.
 	pending := t.all(c.begin(c.ctx.WithGasMeter(storetypes.NewInfiniteGasMeter())))
 	i := slices.IndexFunc(pending, func(p P) bool { return p.GetId() == id })
 	refuseIf(i < 0, uncoded, "proposal not found")
-	refuseIf(pending[i].GetUser() != c.signer, uncoded, "unauthorized: only the user of the proposal can decide it")
 	t.delete(c, pending[i])
 	return pending[i]
 }
 
+func (c *call) needToBeNamed(p proposal, verb string) {
+	refuseIf(p.GetUser() != c.signer, uncoded, "only the user who initiated the proposal can %s it", verb)
+}
+
 func approvePackfile(c *call, m *storage.MsgApproveRepositoryPackfileUpdate) {
-	p := decide(c, packProposals, m.ProposalId)
+	p := take(c, packProposals, m.ProposalId)
+	c.needToBeNamed(p, "approve")
 	c.storePackfile(&storage.Packfile{Creator: p.Provider, RepositoryId: p.RepositoryId, Name: p.Name, Size: p.Size, Cid: p.Cid, OldCid: p.OldCid})
 }
 
 func rejectPackfile(c *call, m *storage.MsgRejectRepositoryPackfileUpdate) {
-	decide(c, packProposals, m.ProposalId)
+	c.needToBeNamed(take(c, packProposals, m.ProposalId), "reject")
 }
 
 func approveLFSObject(c *call, m *storage.MsgApproveLFSObjectUpdate) {
-	p := decide(c, lfsProposals, m.ProposalId)
-	c.charge(p.RepositoryId, lfsObjects.get(c, p.RepositoryId, p.Oid).GetSize(), p.Size)
+	p := take(c, lfsProposals, m.ProposalId)
+	c.needRole(c.hosted(p.RepositoryId), write)
+	refuseIf(lfsObjects.get(c, p.RepositoryId, p.Oid) != nil, uncoded, lfsExists)
+	c.charge(p.RepositoryId, 0, p.Size)
 	lfsObjects.put(c, &wire.LFSObject{RepositoryId: p.RepositoryId, Oid: p.Oid, Size: p.Size, Cid: p.Cid})
 }
 
 func rejectLFSObject(c *call, m *storage.MsgRejectLFSObjectUpdate) {
-	decide(c, lfsProposals, m.ProposalId)
+	c.needToBeNamed(take(c, lfsProposals, m.ProposalId), "reject")
 }
 
 func expire[P proposal](c *call, t table[P], by time.Time, under ...any) {

@@ -46,7 +46,7 @@ var (
 		return key{p.RepositoryId}
 	}}
 	lfsProposals = table[*wire.ProposedLFSObjectUpdate]{"lfs-proposal", func(p *wire.ProposedLFSObjectUpdate) key {
-		return key{p.RepositoryId, p.Oid}
+		return key{p.RepositoryId, p.Id}
 	}}
 )
 
