@@ -58,10 +58,9 @@ func TestSystemPackages(t *testing.T) {
 			s, root := newStranger(t), t.TempDir()
 			s.sh(install, root)
 			s.addToPath(root + "/usr/bin")
-			s.Follow(e2e.Examples(t, "README.md", "package")[0], "/usr/", root+"/usr/")
-			s.use()
 			same(t, s.sh(`find "$1" -name 'git-remote-*'`, root), "")
-			s.Follow(e2e.Examples(t, "docs/installing.md", "package")[0], "/usr/", root+"/usr/")
+			s.follow("docs/installing.md", "package", "/usr/", root+"/usr/")
+			s.use()
 			s.sh(`cmp ~/.local/bin/git-remote-gitopia "$1/usr/bin/git-gitopia"`, root)
 			s.sh(`cd "$1/usr/share" && ls bash-completion/completions/git-gcc zsh/*/_git-gcc fish/vendor_completions.d/git-gcc.fish`, root)
 		})
@@ -71,19 +70,19 @@ func TestSystemPackages(t *testing.T) {
 func TestArchive(t *testing.T) {
 	s := newStranger(t)
 	s.sh(`cp "$DIST"/*.tar.gz .`)
-	s.followREADME("archive")
+	s.follow("docs/installing.md", "archive")
 	s.sh("rm -r gcc-toolkit-*")
+	s.use()
 	if again := s.install(); strings.Contains(again, "Kept") {
 		t.Errorf("an upgrade takes its own links for another's:\n%s", again)
 	}
-	s.use()
 	same(t, s.sh(`readlink "$(command -v git-remote-gitopia)"`), "git-gitopia")
 }
 
 func TestClone(t *testing.T) {
 	s := newStranger(t)
 	s.Run("git", "clone", "--quiet", "file://"+source, ".")
-	s.followREADME("clone")
+	s.follow("README.md", "clone")
 	s.sh("find . -mindepth 1 -delete")
 	s.use()
 	s.sh(`cmp ~/.local/bin/gh-gcc "$DIST"/gh-gcc-*`) // the build is reproducible

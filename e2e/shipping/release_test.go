@@ -26,11 +26,11 @@ var goEnv []string
 
 // The repository holds the working tree, so that a change is tested before it is committed.
 const release = `
-mkdir "$SOURCE" "$UNPACKED"
-git config --global safe.directory "$PWD"
-git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -cT - | tar -xC "$SOURCE"
+mkdir "$UNPACKED"
+git init --quiet "$SOURCE"
+git --git-dir "$SOURCE/.git" --work-tree . add --all
 cd "$SOURCE"
-git init --quiet && git add --all && git commit --quiet --message Release && git tag "$TAG"
+git checkout --quiet . && git commit --quiet --message Release && git tag "$TAG"
 scripts/package "$PLATFORM"
 tar -xzf "$DIST"/*.tar.gz --strip-components 1 -C "$UNPACKED"`
 
@@ -97,10 +97,12 @@ func (s stranger) addToPath(dir string) {
 	s.Env = append(s.Env, "PATH="+dir+":"+strings.TrimSpace(s.sh("echo $PATH")))
 }
 
-// followREADME installs in one of the ways that the README gives.
-func (s stranger) followREADME(way string) {
+// follow installs in one of the ways that a page gives.
+func (s stranger) follow(page, way string, oldNew ...string) {
 	s.T.Helper()
-	s.Follow(e2e.Examples(s.T, "README.md", way)[0])
+	for _, example := range e2e.Examples(s.T, page, way) {
+		s.Follow(example, oldNew...)
+	}
 	s.addToPath(s.home + "/.local/bin")
 }
 
