@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -23,10 +24,17 @@ func (tx *Tx) Check(progress func(done, total int64)) error {
 		if err := e.Verify(); err != nil {
 			return damaged(fmt.Errorf("event %s: %w", e.ID.Short(), err))
 		}
-		if EntryOf(e) != nil {
+		if entry := EntryOf(e); entry != nil {
 			entries++
+			if brief := entry.brief(); brief != nil && !bytes.Equal(brief, tx.storedBrief(e)) {
+				return damaged(fmt.Errorf("the short form of event %s is wrong", e.ID.Short()))
+			}
 		}
 		progress(seq, tx.Seq())
+	}
+	// A record that cannot be decoded fails the transaction.
+	for _, b := range tx.selectBranches(``) {
+		b.loadLabels()
 	}
 	indexed, _ := tx.Index.Size()
 	listed := int(tx.db.Query(`SELECT count(*) FROM entries`).Int())
@@ -35,6 +43,11 @@ func (tx *Tx) Check(progress func(done, total int64)) error {
 		return damaged(errors.New("its tables disagree with its events"))
 	}
 	return tx.Err()
+}
+
+func (tx *Tx) storedBrief(e *event.Event) (brief []byte) {
+	tx.db.Query(`SELECT brief FROM entries WHERE key = ?`, int64(tx.Locate(e).Key)).One(&brief)
+	return brief
 }
 
 // SalvageLocal copies what belongs to the clone from a damaged store. It reports

@@ -165,3 +165,23 @@ func TestAWildClockCannotStopWrites(t *testing.T) {
 		}
 	})
 }
+
+// SQLite's own check does not look inside values.
+func TestCheckFindsDamagedValues(t *testing.T) {
+	for _, damage := range []string{`branches SET record = '{'`, `labels SET record = '{'`, `entries SET brief = '{}'`} {
+		s := newStore(t)
+		write(t, s, func(tx *Tx) {
+			long := &event.Checkpoint{Message: "Long", Type: "chore", Tags: []string{"tag"}, Notes: strings.Repeat("word ", 4000)}
+			if _, err := tx.Append(event.Header{Branch: event.Main}, long); err != nil {
+				t.Fatal(err)
+			}
+		})
+		check := func(tx *Tx) error { return tx.Check(func(_, _ int64) {}) }
+		before := s.Read(check)
+		s.db.Exec(`UPDATE ` + damage)
+		s.known = nil
+		if after := s.Read(check); before != nil || after == nil || !strings.Contains(after.Error(), "damaged") {
+			t.Errorf("%s: %v, then %v", damage, before, after)
+		}
+	}
+}
