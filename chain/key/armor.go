@@ -62,7 +62,11 @@ func stretch(salt []byte, passphrase string) ([]byte, error) {
 
 // Unarmor decrypts a key that any version of the SDK has exported.
 func Unarmor(armored, passphrase string) (*Private, error) {
-	block, err := armor.Decode(strings.NewReader(armored))
+	var trimmed bytes.Buffer // a copy from a terminal or a mail has spaces around its lines
+	for line := range strings.Lines(armored) {
+		fmt.Fprintln(&trimmed, strings.TrimSpace(line))
+	}
+	block, err := armor.Decode(&trimmed)
 	if err != nil || block.Type != armorType {
 		return nil, errors.New("it holds no block of the type " + armorType)
 	}

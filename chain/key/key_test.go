@@ -93,7 +93,8 @@ func TestArmorCrossesToTheSDKAndBack(t *testing.T) {
 	if err != nil || algorithm != key.Algorithm || !bytes.Equal(theirs.Bytes(), k.Bytes()) {
 		t.Fatal(algorithm, err)
 	}
-	for _, armored := range []string{armored, sdkcrypto.EncryptArmorPrivKey(theirs, "long enough", algorithm)} {
+	pasted := strings.ReplaceAll(armored, "\n", "  \n    ")
+	for _, armored := range []string{pasted, sdkcrypto.EncryptArmorPrivKey(theirs, "long enough", algorithm)} {
 		if back, err := key.Unarmor(armored, "long enough"); err != nil || !bytes.Equal(back.Bytes(), k.Bytes()) {
 			t.Errorf("%v:\n%s", err, armored)
 		}

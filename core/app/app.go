@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,7 @@ type usageError struct {
 }
 
 func (e usageError) Error() string { return e.cause.Error() }
+func (e usageError) Unwrap() error { return e.cause }
 
 // errReported ends a run whose failure has been shown.
 var errReported = errors.New("reported")
@@ -85,7 +87,8 @@ func (p *Program) Main() int {
 		return exitFailed
 	}
 	usage, _ := errors.AsType[usageError](err)
-	fmt.Fprintf(os.Stderr, "error: %s\nhint: see '%s -h'\n", text.Visible(err.Error()), strings.TrimSpace(p.Name+" "+usage.command))
+	hint := cmp.Or(op.AsError(err).Hint, "see '"+strings.TrimSpace(p.Name+" "+usage.command)+" -h'")
+	fmt.Fprintf(os.Stderr, "error: %s\nhint: %s\n", text.Visible(err.Error()), text.Visible(hint))
 	return exitUsage
 }
 
