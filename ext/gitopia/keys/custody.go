@@ -43,8 +43,11 @@ func backup(o *owner, in *backupInput) (op.Result, error) {
 		return nil, invalid("cannot write the backup", err)
 	}
 	_, err = f.WriteString(words + "\n")
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return nil, errors.Join(err, os.Remove(in.File)) // or it would pass for a backup
+	}
 	done.Message = "Wrote " + in.File + ". " + done.Message
-	return done, errors.Join(err, f.Sync(), f.Close())
+	return done, nil
 }
 
 var protectOp = op.New(op.Spec{
