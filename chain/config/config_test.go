@@ -143,3 +143,19 @@ func FuzzFile(f *testing.F) {
 		}
 	})
 }
+
+func TestManualNamesEverySetting(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/gitopia-settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := strings.Join(idleKeys, " ")
+	for _, s := range new(Config).settings() {
+		names += " " + s.names
+	}
+	for name := range strings.FieldsSeq(strings.NewReplacer("$", "", "git:", "", "?", "").Replace(names)) {
+		if !strings.Contains(string(manual), "`"+name+"`") {
+			t.Errorf("it leaves out %s", name)
+		}
+	}
+}
