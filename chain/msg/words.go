@@ -42,6 +42,15 @@ func Words(m proto.Message) string {
 	return name.String() + ": " + fields(m.ProtoReflect())
 }
 
+// AllWords is Words for each message.
+func AllWords(msgs []proto.Message) []string {
+	words := make([]string, len(msgs))
+	for i, m := range msgs {
+		words[i] = Words(m)
+	}
+	return words
+}
+
 func fields(m protoreflect.Message) string {
 	var parts []string
 	for i := range m.Descriptor().Fields().Len() {

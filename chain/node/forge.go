@@ -36,6 +36,20 @@ func (c *Client) Branch(ctx context.Context, repo *pb.Repository, name string) (
 	return reply.GetBranch(), missing(err, "branch %s in %s", name, repo.GetName())
 }
 
+// Tag returns a tag by its name.
+func (c *Client) Tag(ctx context.Context, repo *pb.Repository, name string) (*pb.Tag, error) {
+	reply, err := c.Gitopia.RepositoryTag(ctx, &pb.RefRequest{Owner: repo.GetOwner().GetId(), Name: repo.GetName(), Ref: name})
+	return reply.GetTag(), missing(err, "tag %s in %s", name, repo.GetName())
+}
+
+// Repositories lists those of a user or a DAO.
+func (c *Client) Repositories(owner string) Page[*pb.Repository] {
+	return func(ctx context.Context, offset, limit uint64) ([]*pb.Repository, error) {
+		reply, err := c.Gitopia.AnyRepositoryAll(ctx, &pb.OwnerPageRequest{Owner: owner, Pagination: Window(offset, limit)})
+		return reply.GetRepositories(), missing(err, "user or DAO %s", owner)
+	}
+}
+
 func windowOf(repo *pb.Repository, offset, limit uint64) *pb.RepositoryPageRequest {
 	return &pb.RepositoryPageRequest{Owner: repo.GetOwner().GetId(), Name: repo.GetName(), Pagination: Window(offset, limit)}
 }

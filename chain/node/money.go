@@ -77,6 +77,22 @@ func (c *Client) Bounty(ctx context.Context, id uint64) (*pb.Bounty, error) {
 	return reply.GetBounty(), missing(err, "bounty %d", id)
 }
 
+// Bounties lists those of the whole chain, oldest first.
+func (c *Client) Bounties() Page[*pb.Bounty] {
+	return func(ctx context.Context, offset, limit uint64) ([]*pb.Bounty, error) {
+		reply, err := c.Gitopia.BountyAll(ctx, &pb.PageRequest{Pagination: Window(offset, limit)})
+		return reply.GetBounties(), err
+	}
+}
+
+// Escrow returns what some bounties hold together.
+func Escrow(bounties []*pb.Bounty) (sum coin.Coins) {
+	for _, b := range bounties {
+		sum = sum.Add(Coins(b.Amount))
+	}
+	return sum
+}
+
 // OpenBounties returns the bounties of an issue whose coins are still in escrow.
 func (c *Client) OpenBounties(ctx context.Context, issue *pb.Issue) (open []*pb.Bounty, err error) {
 	for _, id := range issue.GetBounties() {
@@ -97,11 +113,11 @@ type Stake struct {
 	Bounties []*pb.Bounty
 }
 
-// Stakes returns the linked issues that are open and have open bounties.
+// Stakes returns those of the issues that are open and have open bounties.
 // [pb.Issue.Pays] tells which of them a merge would pay.
-func (c *Client) Stakes(ctx context.Context, repo *pb.Repository, links []*pb.Link) (stakes []Stake, err error) {
-	for _, link := range links {
-		issue, err := c.Issue(ctx, repo, link.Iid)
+func (c *Client) Stakes(ctx context.Context, repo *pb.Repository, issues ...uint64) (stakes []Stake, err error) {
+	for _, number := range issues {
+		issue, err := c.Issue(ctx, repo, number)
 		if err != nil {
 			return nil, err
 		}

@@ -80,6 +80,14 @@ func (c *Client) Proposal(ctx context.Context, id uint64) (*group.Proposal, erro
 	return reply.GetProposal(), missing(err, "proposal %d (a node may drop one that has run or expired)", id)
 }
 
+// Proposals lists those made to a policy, oldest first.
+func (c *Client) Proposals(policy string) Page[*group.Proposal] {
+	return func(ctx context.Context, offset, limit uint64) ([]*group.Proposal, error) {
+		reply, err := c.Group.ProposalsByGroupPolicy(ctx, &group.QueryProposalsByGroupPolicyRequest{Address: policy, Pagination: Window(offset, limit)})
+		return reply.GetProposals(), err
+	}
+}
+
 // Role returns what an address may do in a repository. Its owner, and every
 // member of a DAO that owns it, may do anything.
 func (c *Client) Role(ctx context.Context, repo *pb.Repository, addr string) (pb.RepositoryCollaborator_Permission, error) {

@@ -9,6 +9,15 @@ func (r *Repository) Address() *RepositoryId {
 	return &RepositoryId{Id: r.GetOwner().GetId(), Name: r.GetName()}
 }
 
+// Numbers returns the numbers that links lead to.
+func Numbers(links []*Link) []uint64 {
+	numbers := make([]uint64, len(links))
+	for i, link := range links {
+		numbers[i] = link.GetIid()
+	}
+	return numbers
+}
+
 // IsOpen reports whether the bounty's coins are still in escrow.
 func (b *Bounty) IsOpen() bool { return b.GetState() == BountyState_BOUNTY_STATE_SRCDEBITTED }
 

@@ -29,10 +29,16 @@ type Asker struct {
 // From returns an Asker that takes each answer from a line of a command's input,
 // unless that is a terminal.
 func From(in io.Reader) Asker {
-	if f, ok := in.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+	if IsTerminal(in) {
 		return Asker{}
 	}
 	return Asker{bufio.NewScanner(text.NewReader(in))}
+}
+
+// IsTerminal reports whether a person types a command's input.
+func IsTerminal(in io.Reader) bool {
+	f, ok := in.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
 
 // Secret asks for something that must not show as it is typed.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gcc-toolkit/chain/ledger"
+	"gcc-toolkit/chain/msg"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -40,6 +41,11 @@ func Detail(h *ledger.Hold) string {
 	return strings.Join(lines, "\n")
 }
 
+// Question puts a hold to a person.
+func Question(h *ledger.Hold) string {
+	return fmt.Sprintf("%s\n\nSign this with the wallet %s, on the chain %s?", Detail(h), h.Wallet, text.Line(h.Chain))
+}
+
 func (c *Call) hold(d *draft, v *verdict) error {
 	input, err := op.Marshal(c.Op.Input)
 	if err != nil {
@@ -48,7 +54,7 @@ func (c *Call) hold(d *draft, v *verdict) error {
 	h := &ledger.Hold{
 		Signer: d.signer, Digest: d.digest, Expires: time.Now().Add(c.Config.ApprovalTTL).UTC(),
 		Origin: ledger.Origin{Operation: c.Op.Op.Name(), Input: input, Dir: c.Op.Dir, Client: c.Op.Client, Shell: c.Op.Terminal != nil},
-		Risks:  v.risks, Messages: d.words(), Locked: d.wallet.Locked(),
+		Risks:  v.risks, Messages: msg.AllWords(d.Msgs), Locked: d.wallet.Locked(),
 	}
 	if d.Envelope.Gas > 0 {
 		h.Fee = d.Envelope.Fee.String()
@@ -67,8 +73,7 @@ func (c *Call) ask(ctx context.Context, held *Held) error {
 	}
 	asking, cancel := context.WithDeadline(ctx, held.Expires)
 	defer cancel()
-	question := fmt.Sprintf("Sign this with the wallet %s, on the chain %s?\n\n%s", held.Wallet, held.Chain, Detail(held.Hold))
-	switch yes, err := c.Op.Ask(asking, held.ID, question); {
+	switch yes, err := c.Op.Ask(asking, held.ID, Question(held.Hold)); {
 	case errors.Is(err, op.ErrAsked):
 		return err
 	case err != nil:

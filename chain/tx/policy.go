@@ -114,7 +114,7 @@ func (c *Call) judge(d *draft, used ledger.Usage) (*verdict, error) {
 	allowed := !allowance.IsZero() && !used.Spent.Add(total(open)).Exceeds(allowance) &&
 		!slices.ContainsFunc(open, func(r Risk) bool { return r.Control })
 	if len(open) > 0 && !allowed {
-		v.held, v.risks = true, texts(d.risks)
+		v.held, v.risks = true, Texts(d.risks)
 	}
 	switch {
 	case v.hold != nil && !approved: // it is no longer what was shown

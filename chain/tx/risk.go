@@ -25,7 +25,8 @@ type Risk struct {
 	Control bool       // no allowance covers it
 }
 
-func texts(risks []Risk) (texts []string) {
+// Texts returns what the risks say.
+func Texts(risks []Risk) (texts []string) {
 	for _, r := range risks {
 		texts = append(texts, r.Text)
 	}
@@ -166,7 +167,7 @@ func (in *inspector) closes(repoID, number uint64) {
 	if in.failed(err) {
 		return
 	}
-	stakes, err := in.node.Stakes(in.ctx, repo, []*pb.Link{{Iid: number}})
+	stakes, err := in.node.Stakes(in.ctx, repo, number)
 	in.failed(err)
 	for _, stake := range stakes {
 		for _, bounty := range stake.Bounties {
@@ -189,7 +190,7 @@ func (in *inspector) merges(repoID, number uint64) {
 	if in.failed(err) {
 		return
 	}
-	stakes, err := in.node.Stakes(in.ctx, repo, pull.GetIssues())
+	stakes, err := in.node.Stakes(in.ctx, repo, pb.Numbers(pull.GetIssues())...)
 	in.failed(err)
 	for _, stake := range stakes {
 		for _, b := range stake.Bounties {

@@ -11,6 +11,7 @@ import (
 
 	"gcc-toolkit/chain/coin"
 	"gcc-toolkit/chain/ledger"
+	"gcc-toolkit/chain/msg"
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
 )
@@ -63,7 +64,7 @@ func (c *Call) Send(ctx context.Context, r Request) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.cleared = append(c.cleared, texts(d.risks)...) // so that the next step does not spend them again
+	c.cleared = append(c.cleared, Texts(d.risks)...) // so that the next step does not spend them again
 	return c.await(ctx, sent)
 }
 
@@ -103,7 +104,7 @@ func (d *draft) rehearsal(v *verdict, unsimulated string) *Rehearsal {
 	if unsimulated == "" && e.Gas == 0 {
 		unsimulated = "its transaction depends on what the earlier steps bring"
 	}
-	return &Rehearsal{d.words(), texts(d.risks), e.Gas, e.Fee, e.Granter, unsimulated, v.held}
+	return &Rehearsal{msg.AllWords(d.Msgs), Texts(d.risks), e.Gas, e.Fee, e.Granter, unsimulated, v.held}
 }
 
 // broadcast signs, records and sends. The caller holds the ledger's lock.
@@ -148,7 +149,7 @@ func (c *Call) sign(d *draft, v *verdict) (*ledger.Sent, error) {
 	if v.hold != nil {
 		sent.Hold = v.hold.ID
 	}
-	record := entry{Status: "signed", Signer: d.signer, Hash: sent.Hash, Hold: sent.Hold, Fee: e.Fee.String(), Granter: e.Granter, Risks: texts(d.risks), Messages: d.words()}
+	record := entry{Status: "signed", Signer: d.signer, Hash: sent.Hash, Hold: sent.Hold, Fee: e.Fee.String(), Granter: e.Granter, Risks: Texts(d.risks), Messages: msg.AllWords(d.Msgs)}
 	if moved := total(d.risks); !moved.IsZero() {
 		record.Amount = moved.String()
 	}

@@ -73,12 +73,16 @@ type Request struct {
 	Risks []Risk
 }
 
-func (r *Request) digest() (string, error) {
-	identity := r.Identity
-	if identity == nil {
-		identity = r.Msgs
+// Known returns the messages by which the request is known again.
+func (r *Request) Known() []proto.Message {
+	if r.Identity == nil {
+		return r.Msgs
 	}
-	packed, err := msg.Pack(identity...)
+	return r.Identity
+}
+
+func (r *Request) digest() (string, error) {
+	packed, err := msg.Pack(r.Known()...)
 	return fmt.Sprintf("%x", sha256.Sum256(flatten(packed))), err
 }
 
@@ -87,13 +91,6 @@ func flatten(packed []*anypb.Any) (b []byte) {
 		b = append(fmt.Appendf(b, "%s %d ", m.TypeUrl, len(m.Value)), m.Value...)
 	}
 	return b
-}
-
-func (r *Request) words() (words []string) {
-	for _, m := range r.Msgs {
-		words = append(words, msg.Words(m))
-	}
-	return words
 }
 
 // Call is the writes of one run of one operation. What is approved for one of

@@ -13,7 +13,7 @@ var program = app.Program{
 	Summary: "repositories, bounties and DAOs on the Gitopia chain",
 	Doc: "A client of Gitopia that needs nothing else installed. Every write is simulated before it is signed, fees are capped,\n" +
 		"and whatever moves coins or gives away control waits until a person approves it.",
-	Examples:   []string{"wallet status"},
+	Examples:   []string{"user create newcomer", "bounty list --earnable", "repo fork acme/widgets", `pr create --title "Apply the discount" --issue 1`, "balance"},
 	Server:     "gitopia-mcp-server",
 	Entry:      "gitopia",
 	ServeAlias: "stdio",

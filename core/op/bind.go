@@ -19,10 +19,14 @@ import (
 )
 
 // Set gives the parameter a value that was typed as text. A list grows by it,
-// or by its comma-separated parts if split is set.
+// or by its comma-separated parts if split is set. A list of objects can also be
+// given whole, as JSON.
 func (p *Param) Set(input any, value string, split bool) error {
 	v := p.In(input)
 	if !p.IsList() {
+		return p.setText(v, value)
+	}
+	if p.Fields != nil && v.IsNil() && isJSONList(value) {
 		return p.setText(v, value)
 	}
 	items := []string{value}

@@ -4,7 +4,6 @@ package forge
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"sync"
 
@@ -17,12 +16,7 @@ import (
 )
 
 // Forge is one call's access to Gitopia.
-type Forge struct {
-	*tx.Call
-
-	mu     sync.Mutex
-	people Names // the addresses that the reply mentions
-}
+type Forge struct{ *tx.Call }
 
 // process is what all calls share.
 type process struct {
@@ -67,7 +61,7 @@ func New[In any, Out op.Result](spec op.Spec, run func(context.Context, *Forge, 
 		if err != nil {
 			return nil, err
 		}
-		f := &Forge{Call: &tx.Call{Sender: sender, Op: c, AtTerminal: c.Terminal != nil}, people: Names{}}
+		f := &Forge{Call: &tx.Call{Sender: sender, Op: c, AtTerminal: c.Terminal != nil}}
 		if r, ok := ctx.Value(releaseKey{}).(release); ok {
 			f.Releasing, f.AtTerminal = r.hold, r.person
 		}
@@ -109,7 +103,7 @@ func (f *Forge) Release(ctx context.Context, h *ledger.Hold, o *op.Op) (op.Resul
 	if !h.Origin.Shell {
 		again.Terminal = nil
 	}
-	if err := json.Unmarshal(h.Origin.Input, again.Input); err != nil {
+	if err := o.Params().Decode(h.Origin.Input, again.Input, nil); err != nil {
 		return nil, err
 	}
 	if again.Dir != "" {

@@ -3,18 +3,11 @@ package forge
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"gcc-toolkit/chain/address"
 )
-
-// atOnce is how many lookups a reply makes at a time.
-const atOnce = 16
 
 // Names are the names of users and DAOs, by address. The chain's objects hold
 // only addresses.
@@ -29,35 +22,26 @@ func (n Names) Of(addresses ...string) string {
 	return strings.Join(names, ", ")
 }
 
-// Mention has the reply give the names of these addresses.
-func (f *Forge) Mention(addresses ...string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, addr := range addresses {
-		if address.Valid(addr) {
-			f.people[addr] = ""
+// peopled is an [Item] whose reply is to give the names of some addresses.
+type peopled interface{ People() []string }
+
+// names looks up the people of the items.
+func (f *Forge) names(ctx context.Context, items []Item) Names {
+	var addresses []string
+	for _, item := range items {
+		if item, ok := item.(peopled); ok {
+			addresses = append(addresses, item.People()...)
 		}
 	}
-}
-
-// Names looks up the addresses that were mentioned.
-func (f *Forge) Names(ctx context.Context) Names {
+	slices.Sort(addresses)
+	addresses = slices.DeleteFunc(slices.Compact(addresses), func(addr string) bool { return !address.Valid(addr) })
+	found, _ := Each(addresses, func(addr string) (string, error) { return f.Node.Name(ctx, addr), nil })
 	names := Names{}
-	var mu sync.Mutex
-	var lookups errgroup.Group
-	lookups.SetLimit(atOnce)
-	for addr := range maps.Keys(f.people) {
-		lookups.Go(func() error {
-			name := f.Node.Name(ctx, addr)
-			mu.Lock()
-			defer mu.Unlock()
-			if name != addr {
-				names[addr] = name
-			}
-			return nil
-		})
+	for i, addr := range addresses {
+		if found[i] != addr {
+			names[addr] = found[i]
+		}
 	}
-	_ = lookups.Wait() // an address stands for a name that was not found
 	return names
 }
 

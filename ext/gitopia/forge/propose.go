@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"context"
 	"fmt"
 
 	group "cosmossdk.io/api/cosmos/group/v1"
@@ -19,6 +20,19 @@ type Proposed struct {
 	Sent
 	ID       uint64 `json:"proposal_id"`
 	Executed bool   `json:"executed"`
+}
+
+// Gate returns the policy that must sign a change to a repository, or "" if it
+// has no DAO whose rules require a proposal for that.
+func (f *Forge) Gate(ctx context.Context, repo *pb.Repository, requires func(*pb.DaoConfig) bool) (policy string, _ error) {
+	if repo.GetOwner().GetType() != pb.OwnerType_DAO {
+		return "", nil
+	}
+	dao, err := f.Node.Dao(ctx, repo.Owner.Id)
+	if err != nil || !requires(dao.GetConfig()) {
+		return "", err
+	}
+	return f.Node.Admin(ctx, dao.GroupId)
 }
 
 // Propose plans a proposal of messages that a DAO's policy signs. It votes for
@@ -58,7 +72,7 @@ func Outcome(r *tx.Receipt, id uint64, msgs []proto.Message, format string, args
 			}
 		}
 	default:
-		out.Message += fmt.Sprintf(" It has not run: members vote with 'git gitopia dao vote %d yes --exec-try'.", id)
+		out.Message += fmt.Sprintf(" It has not run: 'git gitopia dao vote %d yes --exec-try' adds a vote, and 'dao exec %[1]d' runs it once it has passed.", id)
 	}
 	return out, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -18,11 +19,12 @@ const (
 	mostItems = 1000
 	// mostBytes bounds a list that goes to a model.
 	mostBytes = 48 << 10
-	// Preview is how many bytes of a description a list shows.
-	Preview = 200
+	// atOnce is how many lookups a reply makes at a time.
+	atOnce = 16
 )
 
-// Item is something that a read shows.
+// Item is something that a read shows. If it has a method People, which returns
+// addresses, the reply gives their names.
 type Item interface {
 	Show(*op.Page, Names)
 }
@@ -49,7 +51,8 @@ func (r *Reply[T]) Text(p *op.Page) {
 
 // One returns the reply that shows one item.
 func One[T Item](ctx context.Context, f *Forge, item T, format string, args ...any) *Reply[T] {
-	return &Reply[T]{Done: op.Done{Message: fmt.Sprintf(format, args...)}, Data: item, Names: f.Names(ctx), items: []Item{item}}
+	items := []Item{item}
+	return &Reply[T]{Done: op.Done{Message: fmt.Sprintf(format, args...)}, Data: item, Names: f.names(ctx, items), items: items}
 }
 
 // Paging is embedded in the input of every list.
@@ -66,6 +69,9 @@ type List[T any, V Item] struct {
 	View  func(T) (V, error) // runs for several items at once
 }
 
+// AsIs is the [List.View] of items that are ready to show.
+func AsIs[V Item](item V) (V, error) { return item, nil }
+
 // Read returns one page of the list.
 func (l List[T, V]) Read(ctx context.Context, f *Forge, in Paging) (*Reply[[]V], error) {
 	offset, err := strconv.ParseUint(cmp.Or(in.Cursor, "0"), 10, 32)
@@ -77,26 +83,19 @@ func (l List[T, V]) Read(ctx context.Context, f *Forge, in Paging) (*Reply[[]V],
 	if err != nil {
 		return nil, err
 	}
-	views := make([]V, min(len(found), limit))
-	var lookups errgroup.Group
-	lookups.SetLimit(atOnce)
-	for i := range views {
-		lookups.Go(func() (err error) {
-			views[i], err = l.View(found[i])
-			return err
-		})
-	}
-	if err := lookups.Wait(); err != nil {
+	views, err := Each(found[:min(len(found), limit)], l.View)
+	if err != nil {
 		return nil, err
 	}
 	if f.Op.Terminal == nil {
 		views = fitting(views)
 	}
-	reply := &Reply[[]V]{Data: views, Names: f.Names(ctx)}
+	reply := &Reply[[]V]{Data: views}
 	for _, view := range views {
 		reply.items = append(reply.items, view)
 	}
-	switch reply.Message = fmt.Sprintf("Listed %d: %s.", len(views), l.Of); {
+	reply.Names = f.names(ctx, reply.items)
+	switch reply.Message = fmt.Sprintf("Listed the %s: %d.", l.Of, len(views)); {
 	case len(views) < len(found):
 		reply.Next = strconv.FormatUint(offset+uint64(len(views)), 10)
 		reply.Message = fmt.Sprintf("There are more %s: go on with cursor %s.", l.Of, reply.Next)
@@ -104,6 +103,20 @@ func (l List[T, V]) Read(ctx context.Context, f *Forge, in Paging) (*Reply[[]V],
 		reply.Message = fmt.Sprintf("No %s.", l.Of)
 	}
 	return reply, nil
+}
+
+// Each looks something up for each item, several at a time.
+func Each[T, V any](items []T, lookUp func(T) (V, error)) ([]V, error) {
+	found := make([]V, len(items))
+	var lookups errgroup.Group
+	lookups.SetLimit(atOnce)
+	for i, item := range items {
+		lookups.Go(func() (err error) {
+			found[i], err = lookUp(item)
+			return err
+		})
+	}
+	return found, lookups.Wait()
 }
 
 // fitting returns the first view, and those after it that fit in a reply.
@@ -118,12 +131,32 @@ func fitting[V any](views []V) []V {
 	return views
 }
 
+// Preview returns as much of a description as a list shows.
+func Preview(description string) string { return text.Clip(description, 200) }
+
 // Date returns one of the chain's times for a person, or "" for never.
 func Date(unix int64) string {
 	if unix <= 0 {
 		return ""
 	}
 	return time.Unix(unix, 0).UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// Numbered returns "#1, #2".
+func Numbered(numbers []uint64) string {
+	words := make([]string, len(numbers))
+	for i, n := range numbers {
+		words[i] = "#" + strconv.FormatUint(n, 10)
+	}
+	return strings.Join(words, ", ")
+}
+
+// State returns the state of an issue or a pull request, for a person.
+func State(state string) op.Styled {
+	if state == "OPEN" {
+		return op.Good.Of("open")
+	}
+	return op.Faint.Of(strings.ToLower(state))
 }
 
 // Body shows prose, indented, so that none of it can pose as the page's own.

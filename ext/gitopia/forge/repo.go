@@ -33,10 +33,25 @@ type Repo struct {
 	Here
 }
 
+// Target is Repo for a command whose argument is the repository.
+type Target struct {
+	Repo
+	Arg string `json:"-" cli:"REPO" usage:"OWNER/NAME, or the name of one of your own; default: the checkout's"`
+}
+
+// Meant returns the repository, however it was given.
+func (t *Target) Meant() *Repo {
+	t.Name, t.Arg = cmp.Or(t.Arg, t.Name), ""
+	return &t.Repo
+}
+
 // IsGiven reports whether the caller named a repository.
 func (r *Repo) IsGiven() bool { return r.Owner != "" || r.Name != "" || r.Path != "" || r.ID != nil }
 
 func (r *Repo) String() string { return r.Owner + "/" + r.Name }
+
+// CloneURL returns the address by which git knows the repository.
+func (r *Repo) CloneURL() string { return "gitopia://" + r.String() }
 
 // URL returns the address of the repository's web page, or of one beneath it.
 func (r *Repo) URL(section string, number uint64) string {
@@ -110,13 +125,17 @@ func (f *Forge) Locate(ctx context.Context, r *Repo) (_ *pb.RepositoryId, err er
 	return &pb.RepositoryId{Id: owner, Name: name}, nil
 }
 
-// locateCheckout returns the first remote that agrees with the part that was given.
+// locateCheckout returns the first remote that agrees with the part that was
+// given. Failing that, a name alone is of the user's own repository.
 func (f *Forge) locateCheckout(ctx context.Context, owner, name string) (_, _ string, _ error) {
 	remotes, err := f.Remotes(ctx, f.Op.Dir)
 	for _, r := range remotes {
 		if strings.EqualFold(cmp.Or(owner, r.Owner), r.Owner) && strings.EqualFold(cmp.Or(name, r.Name), r.Name) {
 			return r.Owner, r.Name, nil
 		}
+	}
+	if w, _ := f.Wallet(); err == nil && name != "" && w != nil {
+		return f.Node.Name(ctx, w.Address), name, nil
 	}
 	return "", "", cmp.Or(err, error(op.BadField("owner", "and name are needed, as no gitopia:// remote here tells them").
 		Hintf("give both, or --repo OWNER/NAME, or run this in a clone")))
@@ -128,14 +147,6 @@ func (f *Forge) Repository(ctx context.Context, r *Repo) (*pb.Repository, error)
 		return nil, err
 	}
 	return f.Node.Repository(ctx, r.Owner, r.Name)
-}
-
-// Owning returns the DAO that owns a repository, or nil if a user does.
-func (f *Forge) Owning(ctx context.Context, repo *pb.Repository) (*pb.Dao, error) {
-	if repo.GetOwner().GetType() != pb.OwnerType_DAO {
-		return nil, nil
-	}
-	return f.Node.Dao(ctx, repo.Owner.Id)
 }
 
 // Provider returns the address of the storage provider given, or of an active one.

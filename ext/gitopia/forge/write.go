@@ -2,12 +2,16 @@ package forge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
+	"gcc-toolkit/chain/msg"
 	"gcc-toolkit/chain/tx"
+	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/text"
@@ -34,41 +38,79 @@ func Saying(format string, args ...any) func(*tx.Receipt) (op.Result, error) {
 	return func(r *tx.Receipt) (op.Result, error) { return Confirmed(r, format, args...), nil }
 }
 
-// Planner makes the plan for an operation's input.
-type Planner func(ctx context.Context, f *Forge, input any) (*Plan, error)
+// Add adds a message, if it is needed.
+func (p *Plan) Add(needed bool, m proto.Message) {
+	if needed {
+		p.Msgs = append(p.Msgs, m)
+	}
+}
 
-// Planners has the planner of each tool that was declared by [Write].
-var Planners = map[string]Planner{}
+// ByInput has a plan known again by the input that it was made from. It is for
+// one whose messages change once it has landed, and that must not land twice.
+func (p *Plan) ByInput(input any) (*Plan, error) {
+	encoded, err := op.Marshal(input)
+	p.Identity = []proto.Message{wrapperspb.Bytes(encoded)}
+	return p, err
+}
 
-// Write declares an operation that is one transaction. Its plan is given the
-// address that will sign.
+// Planner makes a plan, given the address that will sign it.
+type Planner func(me string) (*Plan, error)
+
+// planners has, for each operation that [Write] declared, how to plan an input.
+var planners = map[*op.Op]func(context.Context, *Forge, any) Planner{}
+
+// Write declares an operation that is one transaction.
 func Write[In any](spec op.Spec, plan func(ctx context.Context, f *Forge, me string, in *In) (*Plan, error)) *op.Op {
 	spec.Effect, spec.Overlaps = op.RemoteWrite, true
-	planner := func(ctx context.Context, f *Forge, input any) (*Plan, error) {
-		me, err := f.Address()
-		if err != nil {
-			return nil, err
-		}
-		return plan(ctx, f, me, input.(*In))
+	planner := func(ctx context.Context, f *Forge, in any) Planner {
+		return func(me string) (*Plan, error) { return plan(ctx, f, me, in.(*In)) }
 	}
-	if spec.Tool != "" {
-		Planners[spec.Tool] = planner
-	}
-	return New(spec, func(ctx context.Context, f *Forge, in *In) (op.Result, error) {
-		for {
-			p, err := planner(ctx, f, in)
-			if err != nil {
-				return nil, err
-			}
-			receipt, err := f.Send(ctx, p.Request)
-			if err != nil {
-				return nil, err
-			}
-			if !receipt.Resumed || !p.Converges {
-				return p.Done(receipt)
-			}
-		}
+	o := New(spec, func(ctx context.Context, f *Forge, in *In) (op.Result, error) {
+		return f.Carry(ctx, planner(ctx, f, in))
 	})
+	planners[o] = planner
+	return o
+}
+
+// PlannerOf returns the planner for an input of o, or nil if o is not one transaction.
+func (f *Forge) PlannerOf(ctx context.Context, o *op.Op, input any) Planner {
+	if planner := planners[o]; planner != nil {
+		return planner(ctx, f, input)
+	}
+	return nil
+}
+
+// Carry makes a plan, sends it, and returns its result.
+func (f *Forge) Carry(ctx context.Context, plan Planner) (op.Result, error) {
+	me, err := f.signer(plan)
+	for err == nil {
+		var p *Plan
+		var receipt *tx.Receipt
+		if p, err = plan(me); err != nil {
+			break
+		}
+		if receipt, err = f.Send(ctx, p.Request); err == nil && (!receipt.Resumed || !p.Converges) {
+			return p.Done(receipt)
+		}
+	}
+	return nil, err
+}
+
+// signer makes no wallet for a plan that fails without one.
+func (f *Forge) signer(plan Planner) (string, error) {
+	if _, err := f.Wallet(); errors.Is(err, wallet.ErrNone) {
+		notices := f.Op.Meta.Notices
+		p, err := plan(tx.Nobody)
+		if f.Op.Meta.Notices = notices; err != nil {
+			return "", err
+		}
+		for _, m := range p.Msgs {
+			if err := msg.Check(m); err != nil {
+				return "", err
+			}
+		}
+	}
+	return f.Address()
 }
 
 // Send is [tx.Call.Send], with credentials masked in the messages' prose, since

@@ -1,0 +1,117 @@
+package pulls
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/pb"
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/ext/gitopia/forge"
+)
+
+// sides settles where a new pull request goes, and where it comes from.
+func (in *CreateInput) sides(ctx context.Context, f *forge.Forge, me string) (base, head *pb.Repository, err error) {
+	if base, err = Base(ctx, f, &in.Repo); err != nil {
+		return nil, nil, err
+	}
+	in.Base = cmp.Or(in.Base, base.DefaultBranch)
+	heads, err := in.heads(ctx, f, me, base)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, head := range heads {
+		if _, err := f.Node.Branch(ctx, head, in.Head); err != nil && !node.IsNotFound(err) {
+			return nil, nil, err
+		} else if err == nil && (head.Id != base.Id || in.Head != in.Base) {
+			in.HeadRepo = f.Node.Title(ctx, head)
+			return base, head, nil
+		}
+	}
+	if in.Head == in.Base {
+		return nil, nil, op.BadField("head_branch", "is %s, the base itself", in.Head).Hintf("do the work on another branch, or in a fork")
+	}
+	return nil, nil, op.Errorf(node.NotFound, "the branch %s has not been pushed to %s or to that fork of it", in.Head, &in.Repo).
+		Hintf("push it first; name someone else's fork as OWNER:BRANCH")
+}
+
+// Base returns the repository that a pull request goes to. If none was named
+// and the checkout is a fork's, that is the one that was forked.
+func Base(ctx context.Context, f *forge.Forge, r *forge.Repo) (*pb.Repository, error) {
+	if !r.IsGiven() {
+		remotes, err := f.Remotes(ctx, f.Op.Dir)
+		if err != nil {
+			return nil, err
+		}
+		if len(remotes) > 0 && remotes[0].Remote != "upstream" {
+			own, err := f.Node.Repository(ctx, remotes[0].Owner, remotes[0].Name)
+			if err != nil {
+				return nil, err
+			}
+			if r.ID = &own.Id; own.Fork {
+				r.ID = &own.Parent
+			}
+		}
+	}
+	return f.Repository(ctx, r)
+}
+
+// heads returns the repositories that may hold the head branch, likeliest first,
+// and leaves the bare branch in the input.
+func (in *CreateInput) heads(ctx context.Context, f *forge.Forge, me string, base *pb.Repository) ([]*pb.Repository, error) {
+	owner, branch, named := strings.Cut(in.Head, ":")
+	if named {
+		in.Head = branch
+	}
+	checkedOut := in.Head == ""
+	if checkedOut {
+		if repo, err := git.Find(ctx, f.Op.Dir); err == nil && f.Op.Allowed(repo.Top) == nil {
+			in.Head = repo.Branch(ctx)
+		}
+		if in.Head == "" {
+			return nil, op.BadField("head_branch", "is needed, as no branch is checked out here")
+		}
+	}
+	switch {
+	case in.HeadRepo != "":
+		head, err := f.Repository(ctx, &forge.Repo{Path: in.HeadRepo})
+		return []*pb.Repository{head}, err
+	case named:
+		return family(ctx, f, owner, base)
+	case checkedOut:
+		return cloned(ctx, f, base)
+	}
+	own, err := family(ctx, f, me, base)
+	if node.IsNotFound(err) { // a wallet with no user
+		err = nil
+	}
+	return append([]*pb.Repository{base}, own...), err
+}
+
+func isOrForks(repo, base *pb.Repository) bool {
+	return repo.GetId() == base.Id || repo.GetFork() && repo.Parent == base.Id
+}
+
+// family returns an owner's forks of a repository, or the repository if it is theirs.
+func family(ctx context.Context, f *forge.Forge, owner string, base *pb.Repository) ([]*pb.Repository, error) {
+	return f.Node.Repositories(owner).Where(func(r *pb.Repository) bool { return isOrForks(r, base) })(ctx, 0, 100)
+}
+
+// cloned returns the forks among the checkout's remotes, and then the base.
+func cloned(ctx context.Context, f *forge.Forge, base *pb.Repository) ([]*pb.Repository, error) {
+	remotes, err := f.Remotes(ctx, f.Op.Dir)
+	if err != nil {
+		return nil, err
+	}
+	repos, err := forge.Each(remotes, func(r forge.Remote) (*pb.Repository, error) {
+		repo, err := f.Node.Repository(ctx, r.Owner, r.Name)
+		if node.IsNotFound(err) {
+			return nil, nil
+		}
+		return repo, err
+	})
+	return append(slices.DeleteFunc(repos, func(r *pb.Repository) bool { return !r.GetFork() || r.Parent != base.Id }), base), err
+}
