@@ -17,6 +17,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/pb/storage"
@@ -31,6 +32,8 @@ type Node struct {
 	ChainID string
 	// Legacy says that the node is from before v6.0.0, and has no storage proposals.
 	Legacy bool
+
+	storageMethods protoreflect.MethodDescriptors
 }
 
 // Dial connects without TLS.
@@ -42,11 +45,13 @@ func Dial(ctx context.Context, address string) (*Node, error) {
 	}
 	n := &Node{Conn: conn, Gitopia: pb.NewQueryClient(conn), Storage: storage.NewQueryClient(conn)}
 	info, err := cometv1.NewServiceClient(conn).GetNodeInfo(ctx, &cometv1.GetNodeInfoRequest{})
+	if err == nil {
+		n.storageMethods, err = n.describeStorage(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	_, err = n.PackProposal(ctx, 0, "")
-	n.ChainID, n.Legacy = info.DefaultNodeInfo.Network, status.Code(err) == codes.Unimplemented
+	n.ChainID, n.Legacy = info.DefaultNodeInfo.Network, n.storageMethods.ByName("PackfileUpdateProposal") == nil
 	return n, nil
 }
 
@@ -111,29 +116,25 @@ func (n *Node) Packfile(ctx context.Context, repository uint64) (*storage.Packfi
 	return reply.GetPackfile(), absent(err)
 }
 
-// PackProposal returns the pending proposal that names a user, or nil. Like the
-// other queries with unpublished field numbers, it needs the test chain.
+// PackProposal returns the pending proposal that names a user, or nil.
 func (n *Node) PackProposal(ctx context.Context, repository uint64, user string) (*wire.ProposedPackfileUpdate, error) {
 	var reply wire.QueryPackfileUpdateProposalResponse
-	err := n.Conn.Invoke(ctx, wire.StorageQuery+"PackfileUpdateProposal", &wire.QueryPackfileUpdateProposalRequest{RepositoryId: repository, User: user}, &reply)
-	return reply.PackfileUpdateProposal, absent(err)
+	err := n.askStorage(ctx, "PackfileUpdateProposal", &wire.QueryPackfileUpdateProposalRequest{RepositoryId: repository, User: user}, &reply)
+	return reply.PackfileUpdateProposal, err
 }
 
 // LFSProposals returns the pending proposals that name a user.
 func (n *Node) LFSProposals(ctx context.Context, repository uint64, user string) ([]*wire.ProposedLFSObjectUpdate, error) {
 	var reply wire.QueryLFSObjectUpdateProposalsByRepositoryIdResponse
 	request := &wire.QueryLFSObjectUpdateProposalsByRepositoryIdRequest{RepositoryId: repository, User: user}
-	err := n.Conn.Invoke(ctx, wire.StorageQuery+"LFSObjectUpdateProposalsByRepositoryId", request, &reply)
-	return reply.LfsObjectProposals, absent(err)
+	err := n.askStorage(ctx, "LFSObjectUpdateProposalsByRepositoryId", request, &reply)
+	return reply.LfsObjectProposals, err
 }
 
 // LFSObjects returns a repository's approved objects.
 func (n *Node) LFSObjects(ctx context.Context, repository uint64) ([]*wire.LFSObject, error) {
-	if n.Legacy {
-		return nil, nil
-	}
 	var reply wire.QueryLFSObjectsByRepositoryIdResponse
-	err := n.Conn.Invoke(ctx, wire.StorageQuery+"LFSObjectsByRepositoryId", &wire.QueryLFSObjectsByRepositoryIdRequest{RepositoryId: repository}, &reply)
+	err := n.askStorage(ctx, "LFSObjectsByRepositoryId", &wire.QueryLFSObjectsByRepositoryIdRequest{RepositoryId: repository}, &reply)
 	return reply.LfsObjects, err
 }
 
@@ -142,8 +143,8 @@ func (n *Node) StorageCharge(ctx context.Context, owner string, oldSize, newSize
 	var params wire.QueryParamsResponse
 	var quota wire.QueryUserQuotaResponse
 	if err := errors.Join(
-		n.Conn.Invoke(ctx, wire.StorageQuery+"Params", &wire.QueryParamsRequest{}, &params),
-		n.Conn.Invoke(ctx, wire.GitopiaQuery+"UserQuota", &wire.QueryUserQuotaRequest{Address: owner}, &quota),
+		n.askStorage(ctx, "Params", &wire.QueryParamsRequest{}, &params),
+		n.Conn.Invoke(ctx, "/gitopia.gitopia.gitopia.Query/UserQuota", &wire.QueryUserQuotaRequest{Address: owner}, &quota),
 	); err != nil {
 		return 0, err
 	}

@@ -6,12 +6,6 @@ import "strconv"
 
 //go:generate go run gcc-toolkit/scripts/protogen -root ../../.. e2e/gitopia/wire
 
-// The paths of the two query services, to which a method's name is added.
-const (
-	GitopiaQuery = "/gitopia.gitopia.gitopia.Query/"
-	StorageQuery = "/gitopia.gitopia.storage.Query/"
-)
-
 // Denom is the chain's coin.
 const Denom = "ulore"
 

@@ -31,6 +31,7 @@ type network struct {
 	node      *direct.Node
 	bank      *direct.Account // funds actors and grants fees
 	providers [2]*direct.Account
+	foreign   bool // not a test chain of this process
 	closers   []func()
 }
 
@@ -40,7 +41,7 @@ var sharedNetwork = sync.OnceValues(func() (*network, error) {
 
 // startNetwork uses the node at address, or else starts a test chain.
 func startNetwork(address string, options Options) (_ *network, err error) {
-	n := &network{}
+	n := &network{foreign: address != ""}
 	defer func() {
 		if err != nil {
 			n.close()

@@ -207,9 +207,13 @@ func (w *World) Proposal(r *pb.Repository, address string) *wire.ProposedPackfil
 	return must(w.PackProposal(context.Background(), r.Id, address))(w.t)
 }
 
-// ExpireProposals ends the repository's pending storage proposals now. It needs the test chain.
+// ExpireProposals ends the repository's pending storage proposals now. On a real
+// node, which cannot be hurried, it skips the rest of the test.
 func (w *World) ExpireProposals(r *pb.Repository) {
 	w.t.Helper()
+	if w.network.foreign {
+		w.t.Skip("only the test chain can expire proposals at once")
+	}
 	account := w.network.providers[0]
 	must(account.Send(context.Background(), &wire.MsgExpireProposals{Creator: account.Address, RepositoryId: r.Id}))(w.t)
 }

@@ -55,21 +55,23 @@ func (t thread) note(format string, args ...any) {
 	t.save()
 }
 
-// retitle, like describe, lets anyone "change" the text to what it is.
-func (t thread) retitle(title string) {
-	if old := *t.title; old != title {
-		refuseIf(t.signer != t.author, forbidden, "incorrect owner")
-		*t.title = title
-		t.note("changed title from **~~%v~~** to **%v**", old, title)
+// edit lets anyone "change" a text to what it is, which leaves no event.
+func (t thread) edit(text *string, to, note string) {
+	if *text == to {
+		t.action = ""
+		return
 	}
+	refuseIf(t.signer != t.author, forbidden, "incorrect owner")
+	*text = to
+	t.note("%s", note)
+}
+
+func (t thread) retitle(title string) {
+	t.edit(t.title, title, fmt.Sprintf("changed title from **~~%v~~** to **%v**", *t.title, title))
 }
 
 func (t thread) describe(description string) {
-	if *t.description != description {
-		refuseIf(t.signer != t.author, forbidden, "incorrect owner")
-		*t.description = description
-		t.note("changed the description")
-	}
+	t.edit(t.description, description, "changed the description")
 }
 
 // list words items as system comments do: "a b and c".

@@ -31,6 +31,9 @@ func checkFields(msg sdk.Msg) {
 	if m, ok := msg.(interface{ GetCommentBody() string }); ok {
 		checkLength("comment", m.GetCommentBody(), 0, maxBody)
 	}
+	if m, ok := msg.(interface{ GetUser() string }); ok {
+		checkOwner(m.GetUser())
+	}
 	if m, ok := msg.(interface{ GetRole() string }); ok {
 		_, known := pb.RepositoryCollaborator_Permission_value[m.GetRole()]
 		refuseIf(!known, invalid, "invalid role (%v)", m.GetRole())
@@ -57,12 +60,18 @@ func checkFields(msg sdk.Msg) {
 		checkRefs("branch", m.Branches...)
 	case *pb.MsgMultiSetTag:
 		checkRefs("tag", m.Tags...)
+	case *pb.MsgMultiDeleteBranch:
+		checkRefNames("branch", m.Branches...)
+	case *pb.MsgMultiDeleteTag:
+		checkRefNames("tag", m.Tags...)
+	case *wire.MsgUpdateRepositoryPackfile:
+		refuseIf(m.Name == "" || m.Cid == "" || len(m.RootHash) == 0 || m.Size == 0, invalid, "incomplete packfile")
 	case releaseMessage:
 		checkLength("tagName", m.GetTagName(), 1, 63)
 		checkLength("target branch", m.GetTarget(), 1, 63)
 		checkLength("release name", m.GetName(), 1, maxLine)
 		checkLength("release description", m.GetDescription(), 0, maxBody)
-		refuseIf(m.GetAttachments() != "" && !json.Valid([]byte(m.GetAttachments())), invalid, "unable to unmarshal attachments")
+		refuseIf(m.GetAttachments() != "" && json.Unmarshal([]byte(m.GetAttachments()), new([]struct{})) != nil, invalid, "unable to unmarshal attachments")
 	case *pb.MsgCreateIssue:
 		checkLength("title", m.Title, 3, maxLine)
 		checkLength("description", m.Description, 0, maxBody)
@@ -93,7 +102,7 @@ func checkFields(msg sdk.Msg) {
 	case *pb.MsgCreateBounty:
 		checkBounty(m.Amount, m.Expiry)
 	case *pb.MsgUpdateBountyExpiry:
-		refuseIf(m.Expiry <= 0, invalid, "invalid expiry time")
+		refuseIf(m.Expiry < 0, invalid, "invalid expiry time")
 	case *pb.MsgCreatePullRequest:
 		checkLength("title", m.Title, 1, maxLine)
 		checkLength("description", m.Description, 0, maxBody)
@@ -109,17 +118,38 @@ func checkFields(msg sdk.Msg) {
 		checkLength("title", m.Title, 1, maxLine)
 	case *pb.MsgUpdatePullRequestDescription:
 		checkLength("description", m.Description, 0, maxBody)
+	case *pb.MsgSetPullRequestState:
+		_, known := pb.PullRequest_State_value[m.State]
+		refuseIf(!known, invalid, "invalid state (%s)", m.State)
 	case *pb.MsgMergePullRequest:
 		checkSHA(m.MergeCommitSha)
 	case *pb.MsgCreateDao:
 		checkDao(m)
+	case *pb.MsgUpdateDaoConfig:
+		checkOwner(m.Id)
+	case *pb.MsgDaoTreasurySpend:
+		checkOwner(m.Id)
+		checkAddress("recipient", m.Recipient)
+		must(coins(m.Amount...).Validate())
+	// Later versions of the SDK than Gitopia's accept more of these two.
+	case *group.MsgUpdateGroupMembers:
+		checkMemberUpdates(m.MemberUpdates)
 	case *group.MsgSubmitProposal:
-		// Later versions of the SDK than Gitopia's accept more.
 		checkLength("proposal title", m.Title, 1, maxLine)
 		checkLength("proposal summary", m.Summary, 1, maxLine)
 		inner, err := m.GetMsgs()
 		must(err)
 		must(CheckFields(inner))
+	}
+}
+
+func checkMemberUpdates(updates []group.MemberRequest) {
+	refuseIf(len(updates) == 0, uncoded, "member updates: value is empty")
+	var addresses []string
+	for _, update := range updates {
+		checkAddress("member", update.Address)
+		refuseIf(decimal("weight", update.Weight).IsNegative(), uncoded, "weight: expected a non-negative decimal")
+		addresses = with(addresses, []string{update.Address}, "address: %s: duplicate value")
 	}
 }
 

@@ -41,10 +41,15 @@ func checkAddress(what, address string) {
 	refuseIf(err != nil, sdkerrors.ErrInvalidAddress, "invalid %s address (%s)", what, err)
 }
 
-func checkRepository(id *pb.RepositoryId) {
-	if _, err := sdk.AccAddressFromBech32(id.GetId()); err != nil {
-		checkName("id", id.GetId())
+// checkOwner takes the name or address of a user or DAO.
+func checkOwner(id string) {
+	if _, err := sdk.AccAddressFromBech32(id); err != nil {
+		checkName("id", id)
 	}
+}
+
+func checkRepository(id *pb.RepositoryId) {
+	checkOwner(id.GetId())
 	checkLength("repository name", id.Name, 3, 100)
 	refuseIf(!repositoryName.MatchString(id.Name), invalid, "repository name is not sanitized")
 }
@@ -56,10 +61,19 @@ func checkURL(text string, schemes ...string) {
 }
 
 func checkRefs(what string, refs ...*pb.Ref) {
+	var names []string
 	for _, ref := range refs {
-		checkLength(what, ref.GetName(), 1, maxLine)
-		refuseIf(notARevision.MatchString(ref.Name), invalid, "Revision invalid : %s", ref.Name)
-		checkSHA(ref.Sha)
+		names = append(names, ref.GetName())
+		checkSHA(ref.GetSha())
+	}
+	checkRefNames(what, names...)
+}
+
+func checkRefNames(what string, names ...string) {
+	refuseIf(len(names) == 0, invalid, "atleast one %s should be set", what) //nolint:misspell // the node's words
+	for _, name := range names {
+		checkLength(what, name, 1, maxLine)
+		refuseIf(notARevision.MatchString(name), invalid, "Revision invalid : %s", name)
 	}
 }
 
@@ -82,7 +96,7 @@ func checkBounty(amount []*basev1.Coin, expiry int64) {
 	refuseIf(len(amount) == 0, invalid, "empty amount")
 	err := coins(amount...).Validate()
 	refuseIf(err != nil, invalid, "%s", err)
-	refuseIf(expiry <= 0, invalid, "invalid expiry time")
+	refuseIf(expiry < 0, invalid, "invalid expiry time")
 }
 
 func decimal(what, text string) math.LegacyDec {

@@ -101,7 +101,7 @@ func (m *Module) deliver(ctx context.Context, rule method, out protoreflect.Mess
 	if reply = rule.run(c, in); rule.out == nil {
 		reply = dynamicpb.NewMessage(out)
 	}
-	if out.ParentFile().Package() == gitopiaPackage {
+	if out.ParentFile().Package() == gitopiaPackage && c.action != "" {
 		c.ctx.EventManager().EmitEvent(sdk.NewEvent(sdk.EventTypeMessage,
 			sdk.NewAttribute("module", "gitopia"), sdk.NewAttribute("action", c.action), sdk.NewAttribute("Creator", c.signer),
 		).AppendAttributes(c.facts...))

@@ -94,7 +94,7 @@ func (c *call) isMember(dao *pb.Dao, address string) bool {
 
 func (c *call) members(dao *pb.Dao, page *query.PageRequest) *group.QueryGroupMembersResponse {
 	members, err := c.Groups.GroupMembers(c.ctx, &group.QueryGroupMembersRequest{GroupId: dao.GroupId, Pagination: page})
-	must(err)
+	internal(err)
 	return members
 }
 

@@ -48,7 +48,7 @@ func (c *call) branch(r *pb.Repository, name string) *pb.Branch {
 func deleteBranches(c *call, m *pb.MsgMultiDeleteBranch) {
 	c.action = "MultiDeleteRepositoryBranch"
 	r := c.editable(m.RepositoryId, write)
-	for _, name := range m.Branches {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(m.Branches))) {
 		branches.delete(c, c.branch(r, name))
 	}
 	c.touch(r)
@@ -91,7 +91,7 @@ func deleteTags(c *call, m *pb.MsgMultiDeleteTag) {
 	c.needUser()
 	r := c.repository(m.RepositoryId)
 	c.needRole(r, write)
-	for _, name := range m.Tags {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(m.Tags))) {
 		tag := tags.get(c, r.Id, name)
 		refuseIf(tag == nil, invalid, "tag (%v) doesn't exist", name)
 		tags.delete(c, tag)

@@ -34,7 +34,7 @@ type call struct {
 	ctx    sdk.Context
 	now    int64
 	signer string
-	action string // the name of the message's event
+	action string // the name of the message's event, if it has one
 	facts  []sdk.Attribute
 }
 

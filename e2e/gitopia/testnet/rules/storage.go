@@ -65,7 +65,7 @@ func (c *call) charge(repository, oldSize, newSize uint64) {
 
 func (c *call) needUnchanged(repository uint64, oldCID string) {
 	cid := packfiles.get(c, repository).GetCid()
-	refuseIf(oldCID != "" && oldCID != cid, uncoded, "repository state has changed: expected CID %s, found %s", oldCID, cid)
+	refuseIf(oldCID != "" && cid != "" && oldCID != cid, uncoded, "repository state has changed: expected CID %s, found %s", oldCID, cid)
 }
 
 func (c *call) storePackfile(next *storage.Packfile) {
