@@ -80,11 +80,12 @@ func NewReceipt(sent *wire.Tx, result *abci.TxResponse) (*Receipt, error) {
 	return r, nil
 }
 
-// Part returns the receipt of n messages, starting at from.
+// IsEmpty reports whether there was nothing to send.
+func (r *Receipt) IsEmpty() bool { return len(r.Msgs) == 0 }
+
+// Part returns what n messages did, starting at from. The hash and the fee stay with the whole.
 func (r *Receipt) Part(from, n int) *Receipt {
-	part := *r
-	part.Msgs, part.responses, part.events = window(r.Msgs, from, n), window(r.responses, from, n), window(r.events, from, n)
-	return &part
+	return &Receipt{Msgs: window(r.Msgs, from, n), responses: window(r.responses, from, n), events: window(r.events, from, n)}
 }
 
 func window[T any](list []T, from, n int) []T {
@@ -98,7 +99,7 @@ func (r *Receipt) Decode(response proto.Message) error {
 			return packed.UnmarshalTo(response)
 		}
 	}
-	return fmt.Errorf("transaction %s succeeded, but the node gave no %s", r.Hash, proto.MessageName(response).Name())
+	return fmt.Errorf("the transaction succeeded, but the node gave no %s", proto.MessageName(response).Name())
 }
 
 // Attribute returns the first value of a key among the events of a type, or "".

@@ -61,6 +61,7 @@ func New[In any, Out op.Result](spec op.Spec, run func(context.Context, *Forge, 
 		if err != nil {
 			return nil, err
 		}
+		c.Meta.Requested, c.Meta.Resolved = "", "" // here a folder only supplies defaults
 		f := &Forge{Call: &tx.Call{Sender: sender, Op: c, AtTerminal: c.Terminal != nil}}
 		if r, ok := ctx.Value(releaseKey{}).(release); ok {
 			f.Releasing, f.AtTerminal = r.hold, r.person

@@ -90,7 +90,7 @@ func update(ctx context.Context, f *forge.Forge, me string, in *updateInput) (*f
 	id, n, isOpen := repo.Id, issue.Iid, issue.State == pb.Issue_OPEN
 	toggles := in.Toggle || in.State != "" && isOpen != (in.State == "open")
 	plan := &forge.Plan{Converges: !in.Toggle, Done: func(r *tx.Receipt) (op.Result, error) {
-		if r.Hash == "" {
+		if r.IsEmpty() {
 			return &updated{forge.Confirmed(r, "Issue %d is so already; nothing was sent.", n), issue.State.String()}, nil
 		}
 		now := pb.MsgToggleIssueStateResponse{State: issue.State.String()}

@@ -65,7 +65,7 @@ func Update(ctx context.Context, f *forge.Forge, me string, in *UpdateInput) (*f
 	}
 	id, n, state := repo.Id, pull.Iid, strings.ToUpper(in.State)
 	plan := &forge.Plan{Converges: true, Done: func(r *tx.Receipt) (op.Result, error) {
-		if r.Hash == "" {
+		if r.IsEmpty() {
 			return forge.Confirmed(r, "Pull request %d is so already; nothing was sent.", n), nil
 		}
 		return forge.Confirmed(r, "Updated pull request %d, which is %s.", n, forge.State(cmp.Or(state, pull.State.String()))), nil

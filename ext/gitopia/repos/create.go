@@ -121,7 +121,7 @@ var forkingOp = forge.Write(op.Spec{
 	}
 	plan := &forge.Plan{Converges: in.Allow != nil, Done: func(r *tx.Receipt) (op.Result, error) {
 		now := pb.MsgToggleRepositoryForkingResponse{AllowForking: repo.AllowForking}
-		if r.Hash != "" {
+		if !r.IsEmpty() {
 			err = r.Decode(&now)
 		}
 		return &forking{forge.Confirmed(r, "Forking is %s for %s.", onOrOff(now.AllowForking), in.Meant()), now.AllowForking}, err
