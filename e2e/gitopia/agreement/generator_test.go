@@ -50,7 +50,7 @@ var (
 	personNames = []string{"alpha", "Beta", "gamma-3", "delta", "first-dao", "second-dao"}
 	objects     = []string{strings.Repeat("a", 40), strings.Repeat("b", 40)}
 	oddTexts    = []string{
-		"", "a", "ab", " ", "a b", "é€é", "-ab", "a--b", "a..b", "a/b", "a.lock", "a~1", "a^b", "a:b", "a@{1}", "@", "HEAD", "refs/heads/x", "admin",
+		"", "a", "ab", " ", "a b", "é€é", "-ab", "a--b", "a..b", "a/b", "a.lock", "a~1", "a^b", "a:b", "a@{1}", "@", "v@1", "HEAD", "refs/heads/x", "admin",
 		"http://example.com", "ftp://example.com", "0", "-1", "2", strings.Repeat("A", 40), strings.Repeat("a", 39), strings.Repeat("a", 40),
 		strings.Repeat("a", 63), strings.Repeat("a", 64), strings.Repeat("a", 74), strings.Repeat("a", 101), strings.Repeat("a", 255),
 		strings.Repeat("a", 256), strings.Repeat("a", 20_000), strings.Repeat("a", 20_001),

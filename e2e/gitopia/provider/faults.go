@@ -31,7 +31,7 @@ const (
 // runs, the provider answers only /healthz.
 type Hook func(repository uint64) error
 
-var errOnPurpose = errors.New("failed on purpose")
+var errOnPurpose, errUntold = errors.New("failed on purpose"), errors.New("failed on purpose, without a word")
 
 // At sets the hook of a step, until [Provider.Mend].
 func (p *Provider) At(step Step, hook Hook) {
@@ -48,8 +48,12 @@ func (p *Provider) Once(step Step, hook Hook) {
 	})
 }
 
-// Fail is the hook that gives up.
-func Fail(uint64) error { return errOnPurpose }
+// Fail is the hook that gives up. If git has had its report, it hears no more.
+func Fail(uint64) error { return errUntold }
+
+// Complain is like [Fail], but adds its error to a report that git has had, as a
+// real provider does. Git then exits 0 or 1, by chance.
+func Complain(uint64) error { return errOnPurpose }
 
 // Pause holds the provider the next time that it comes to a step. The channel
 // is closed when it has, and resume lets it go on.

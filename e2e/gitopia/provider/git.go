@@ -81,7 +81,10 @@ func (p *Provider) receive(w http.ResponseWriter, r *http.Request, id uint64) er
 		return err
 	}
 	_ = http.NewResponseController(w).Flush() // a client that has left does not stop what follows
-	return p.proposePack(c, user, "")
+	if err := p.proposePack(c, user, ""); !errors.Is(err, errUntold) {
+		return err
+	}
+	return nil
 }
 
 func (p *Provider) backend(w http.ResponseWriter, r *http.Request, step Step, id uint64) (cached, error) {

@@ -23,7 +23,8 @@ var (
 	personName     = regexp.MustCompile(`^[a-zA-Z0-9]+(-[a-zA-Z0-9]+)*$`)
 	repositoryName = regexp.MustCompile(`^[\pL\p{Nd}._-]+$`)
 	objectID       = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	notARevision   = regexp.MustCompile(`^[./]|[./]$|\.\.|//|/\.|\.lock($|/)|[\x00-\x20\x7f\\?*\[]`)
+	// A ref's name is parsed as a revision, which rules out "v@1" though git allows it.
+	notARevision = regexp.MustCompile(`^[./]|[./]$|\.\.|//|/\.|\.lock($|/)|[\x00-\x20\x7f\\?*\[]|@[^{]|.@$|[~^]\pL`)
 )
 
 func checkLength(what, text string, least, most int) {
