@@ -26,6 +26,7 @@ type Client struct {
 	auth     auth.QueryClient
 	bank     bank.QueryClient
 	feegrant feegrant.QueryClient
+	catalog  catalog
 }
 
 // New returns a client, which connects when it is first used. The endpoints

@@ -6,8 +6,10 @@ import (
 	query "cosmossdk.io/api/cosmos/base/query/v1beta1"
 )
 
-// scanSize is the page in which a list is read through.
-const scanSize = 1000
+const (
+	scanSize  = 1000    // the page in which a list is read through
+	mostItems = 1 << 20 // of a list that is read whole
+)
 
 // Page returns up to limit items of a list, from offset on. Pages go by offset
 // because several of the chain's lists lose items when they are read by key.
@@ -28,8 +30,7 @@ func PageOf[T any](items []T) Page[T] {
 
 // All reads a list to its end.
 func (page Page[T]) All(ctx context.Context) ([]T, error) {
-	const most = 1 << 20
-	return page.Where(func(T) bool { return true })(ctx, 0, most)
+	return page.Where(func(T) bool { return true })(ctx, 0, mostItems)
 }
 
 // Where leaves items out of a list for which the chain has no filter.

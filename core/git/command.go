@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
 	"gcc-toolkit/core/secret"
 )
 
@@ -25,6 +26,8 @@ type Runner struct {
 	Dir   string
 	Env   []string // added to the process's
 	Stdin io.Reader
+	// Progress, if set, is also given what git writes to standard error.
+	Progress io.Writer
 }
 
 // Error is a git command that ended with a status other than zero.
@@ -50,6 +53,9 @@ func (r Runner) Stream(ctx context.Context, w io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.Stdin, w, &stderr
 	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"}, r.Env)
+	if r.Progress != nil {
+		cmd.Stderr = io.MultiWriter(&stderr, r.Progress)
+	}
 	err := cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -78,6 +84,18 @@ func (r Runner) Output(ctx context.Context, args ...string) (string, error) {
 	var out strings.Builder
 	err := r.Stream(ctx, &out, args...)
 	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+// Unattended is Output for a command that reaches a remote: git can prompt for
+// nothing, and all that it started ends with ctx. Its output is left whole.
+func (r Runner) Unattended(ctx context.Context, args ...string) (string, error) {
+	var stdout, stderr strings.Builder
+	status, err := proc.Command{Name: "git", Args: args, Dir: r.Dir, Env: r.Env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
+	if err == nil && status != 0 {
+		message, _ := secret.Mask(strings.TrimSpace(stderr.String()))
+		err = &Error{subcommand(args), status, message}
+	}
+	return stdout.String(), err
 }
 
 // Records runs git and returns its NUL-terminated records.
