@@ -80,6 +80,16 @@ func (l *Ledger) Lock(ctx context.Context) (unlock func(), err error) {
 	return func() { lock.Close(); <-l.turn }, nil
 }
 
+// LockRepository waits until none of the user's processes is pushing to a
+// repository or merging in it, as each would take the other's pack for its own.
+func (l *Ledger) LockRepository(ctx context.Context, id uint64) (unlock func(), err error) {
+	lock, err := l.lockFile(fmt.Sprint("repository-", id))
+	if err == nil {
+		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	return func() { lock.Close() }, err
+}
+
 func (l *Ledger) lockFile(name string) (*flock.Flock, error) {
 	dir := filepath.Join(l.dir, "locks")
 	return flock.New(filepath.Join(dir, name)), os.MkdirAll(dir, 0o700)

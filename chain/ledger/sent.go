@@ -118,6 +118,20 @@ func (l *Ledger) Orphan(by Signer, digest string) (orphan *Sent, err error) {
 	return nil, err
 }
 
+// Recent returns the hashes of what the signer has sent in a span of time,
+// newest first.
+func (l *Ledger) Recent(by Signer, span time.Duration) (hashes []string, err error) {
+	err = l.read(func(db *sqlite.Conn) error {
+		var hash string
+		for range db.Query(`SELECT hash FROM sent WHERE wallet = ? AND chain = ? AND at > ? AND state <> 'dropped' ORDER BY at DESC, rowid DESC`,
+			by.Wallet, by.Chain, since(span)).Each(&hash) {
+			hashes = append(hashes, hash)
+		}
+		return nil
+	})
+	return hashes, err
+}
+
 // Usage is what a signer has done in the last day. What a node says that it
 // dropped counts too, as it may yet send it.
 type Usage struct {

@@ -109,6 +109,8 @@ func (c *Client) StorageCharge(ctx context.Context, owner string, steps ...int64
 	for _, step := range steps {
 		if beyond := used + step - max(used, free); beyond > 0 {
 			billable, units = true, units+beyond>>30
+		} else if step < 0 && used > free {
+			billable, units = true, units+1<<34 // the chain's subtraction wraps around
 		}
 		used += step
 	}

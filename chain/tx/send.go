@@ -83,6 +83,18 @@ func (c *Call) Clear(ctx context.Context, r Request) error {
 	return c.decide(ctx, d, nothing, func(*verdict) error { return nil })
 }
 
+// Resume waits for an earlier run's transaction with the request's identity, and
+// returns its receipt, or nil. It is for work that is planned from what the
+// chain holds, and it approves nothing for this call.
+func (c *Call) Resume(ctx context.Context, r Request) (*Receipt, error) {
+	d, err := c.begin(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	defer func(admitted bool) { c.admitted = admitted }(c.admitted)
+	return c.resume(ctx, d)
+}
+
 // prepare learns all that does not depend on the wallet's other transactions.
 func (c *Call) prepare(ctx context.Context, d *draft) (err error) {
 	if d.risks, err = Risks(ctx, c.Node, d.Msgs); err != nil {

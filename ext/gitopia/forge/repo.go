@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/pb/storage"
@@ -62,20 +63,8 @@ func (r *Repo) URL(section string, number uint64) string {
 	return page
 }
 
-// ParseRepo reads OWNER/NAME, alone or in a gitopia:// or web address.
-func ParseRepo(s string) (owner, name string, err error) {
-	path := strings.TrimSpace(s)
-	for _, prefix := range []string{"gitopia://", "https://gitopia.com/"} {
-		if len(path) > len(prefix) && strings.EqualFold(path[:len(prefix)], prefix) {
-			path = path[len(prefix):]
-		}
-	}
-	owner, name, _ = strings.Cut(strings.TrimSuffix(path, "/"), "/")
-	if owner == "" || name == "" || strings.ContainsAny(owner+name, "/:@ ") {
-		return "", "", op.BadField("repository", "must be OWNER/NAME or gitopia://OWNER/NAME, not %.100q", s)
-	}
-	return owner, name, nil
-}
+// ParseRepo is [address.Repo].
+func ParseRepo(s string) (owner, name string, err error) { return address.Repo(s) }
 
 // Remote is a git remote that leads to Gitopia.
 type Remote struct{ Remote, Owner, Name string }
