@@ -42,8 +42,8 @@ func SetUpLFS(ctx context.Context, g git.Runner, remote string) (inUse bool, _ e
 		{"lfs.customtransfer.gitopia.concurrent", "false"},
 	}
 	// The official tooling names one provider for all remotes, which comes first.
-	committed, _ := g.Output(ctx, "config", "--blob=HEAD:.lfsconfig", "lfs.url") // there is seldom one
-	for _, url := range []string{committed, config.Get("lfs.url")} {
+	shared, _ := g.Output(ctx, "config", "--file=.lfsconfig", "lfs.url") // there is seldom one
+	for _, url := range []string{shared, config.Get("lfs.url")} {
 		if regexp.MustCompile(`^https?://[^/\s]+/\d+\.git$`).MatchString(url) {
 			settings = append(settings, [2]string{"lfs." + url + ".standalonetransferagent", "gitopia"})
 		}

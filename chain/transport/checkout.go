@@ -152,6 +152,7 @@ func resolve(ctx context.Context, g git.Runner, refspecs []string) (updates []*U
 			default:
 				u.Ref = heads + u.Ref
 			}
+			u.Source = cmp.Or(full, u.Source)
 		}
 		updates = append(updates, u)
 		sources.WriteString(u.Source + "\n")

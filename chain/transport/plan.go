@@ -19,7 +19,7 @@ import (
 
 // Update is a change that a push asks for, and what became of it.
 type Update struct {
-	Source string // as the caller named it
+	Source string // the local ref or revision
 	Ref    string // in full
 	New    string // the object; empty to delete
 	Force  bool

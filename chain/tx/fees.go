@@ -23,6 +23,9 @@ import (
 // Unfunded is the code for a wallet that cannot pay.
 const Unfunded op.Code = "INSUFFICIENT_FUNDS"
 
+// ErrNotPassed refuses to run a proposal that lacks the votes.
+var ErrNotPassed = op.Errorf(node.Failed, "the proposal has not passed, so it cannot run").Hintf("nothing was sent or paid; 'git gitopia dao proposal ID' shows its votes")
+
 var errUnfunded = errors.New("the wallet cannot pay a fee")
 
 // purse is the ways in which a request's fee can be paid.
@@ -155,7 +158,7 @@ func doomedProposal(msgs []proto.Message, events []*comet.Event) error {
 	case result == RunError:
 		return op.Errorf(node.Failed, "the proposal would fail to run: %s", log).Hintf("nothing was sent or paid; a vote without exec_try still counts")
 	case result == NotRun && has[*group.MsgExec](msgs):
-		return op.Errorf(node.Failed, "the proposal has not passed, so it cannot run").Hintf("nothing was sent or paid; 'git gitopia dao proposal ID' shows its votes")
+		return ErrNotPassed
 	}
 	return nil
 }

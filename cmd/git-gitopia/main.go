@@ -6,6 +6,7 @@ import (
 
 	"gcc-toolkit/core/app"
 	"gcc-toolkit/ext/gitopia"
+	"gcc-toolkit/ext/gitopia/helper"
 )
 
 var program = app.Program{
@@ -21,4 +22,7 @@ var program = app.Program{
 	Variables:  gitopia.Variables,
 }
 
-func main() { os.Exit(program.Main()) }
+func main() {
+	os.Args = helper.Arguments(os.Args)
+	os.Exit(program.Main())
+}

@@ -32,6 +32,15 @@ func Withhold() {
 	}
 }
 
+// Lend returns the variables that give one child the keys that were withheld.
+// It is for a child that signs with them, and withholds them in its turn.
+func Lend() (env []string) {
+	for name, value := range withheld.Range {
+		env = append(env, name.(string)+"="+value.(string))
+	}
+	return env
+}
+
 // existing returns the absolute path of the file that a value names.
 func existing(value string) (path string, ok bool) {
 	if !strings.ContainsAny(value, `./\`) || strings.Contains(value, `"`) {

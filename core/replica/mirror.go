@@ -33,6 +33,8 @@ var mirrorSettings = [][2]string{
 	{"fetch.writeCommitGraph", "false"}, {"repack.writeBitmaps", "false"},
 	// All arrives as packs, which tidy joins. Unpacking would take another process.
 	{"fastimport.unpackLimit", "0"}, {"fetch.unpackLimit", "1"},
+	// Git turns to this where no git-remote-gitopia is installed.
+	{"alias.remote-gitopia", "gitopia remote-helper --"},
 }
 
 // mirror is a private bare repository with a copy of one remote's memory. The

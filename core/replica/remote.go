@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gcc-toolkit/core/event"
@@ -93,6 +94,10 @@ func (r *remote) chosenRef(flag string) (string, error) {
 		return "", op.BadField("ref", "%.80q is not the name of a git ref", ref).Hintf("give one such as %s", BranchRef)
 	}
 	return ref, nil
+}
+
+func (r *remote) isGitopia() bool {
+	return !slices.ContainsFunc(r.URLs, func(url string) bool { return !strings.HasPrefix(url, "gitopia://") })
 }
 
 func (r *remote) defaultRef() string {

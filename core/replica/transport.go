@@ -3,26 +3,26 @@ package replica
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/proc"
-	"gcc-toolkit/core/secret"
 )
 
 // talk runs a git command that reaches the remote.
 func (m *mirror) talk(ctx context.Context, args ...string) (string, error) {
+	g := m.git
+	// A push to Gitopia is signed. The mirror has no hooks, and git may then start
+	// no other transport, so a wallet in the environment reaches only the helper.
+	if args[0] == "push" && m.remote.isGitopia() {
+		g.Env = slices.Concat(g.Env, proc.Lend(), []string{"GIT_ALLOW_PROTOCOL=gitopia"})
+	}
 	if m.attended {
-		return m.git.Output(ctx, args...)
+		return g.Output(ctx, args...)
 	}
-	var stdout, stderr strings.Builder
-	status, err := proc.Command{Name: "git", Args: args, Dir: m.git.Dir, Env: m.git.Env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
-	if err == nil && status != 0 {
-		message, _ := secret.Mask(strings.TrimSpace(stderr.String()))
-		err = &git.Error{Command: args[0], Status: status, Stderr: message}
-	}
-	return stdout.String(), err
+	return g.Unattended(ctx, args...)
 }
 
 // fetch copies the remote's ref, and returns its commit or "" if there is none.

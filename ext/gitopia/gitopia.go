@@ -8,11 +8,14 @@ import (
 
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/ext/gitopia/bounties"
+	"gcc-toolkit/ext/gitopia/browse"
 	"gcc-toolkit/ext/gitopia/comments"
 	"gcc-toolkit/ext/gitopia/daos"
 	"gcc-toolkit/ext/gitopia/forge"
+	"gcc-toolkit/ext/gitopia/helper"
 	"gcc-toolkit/ext/gitopia/issues"
 	"gcc-toolkit/ext/gitopia/keys"
+	"gcc-toolkit/ext/gitopia/merge"
 	"gcc-toolkit/ext/gitopia/pulls"
 	"gcc-toolkit/ext/gitopia/repos"
 	"gcc-toolkit/ext/gitopia/transactions"
@@ -29,10 +32,13 @@ var groups = map[string]string{
 	"bounty":       "Fund and find bounties on issues.",
 	"branch":       "List a repository's branches.",
 	"collaborator": "Give people roles in a repository.",
+	"commit":       "List a branch's commits.",
 	"dao":          "Run a DAO: members, treasury, proposals and votes.",
+	"file":         "Read a file without a clone.",
 	"issue":        "Work with issues.",
 	"keys":         "Manage a keyring, as Gitopia's official tooling does.",
 	"label":        "Define a repository's labels.",
+	"lfs":          "Use Git LFS with Gitopia.",
 	"pr":           "Work with pull requests.",
 	"release":      "List and make releases.",
 	"repo":         "Create, fork and look at repositories.",
@@ -42,9 +48,9 @@ var groups = map[string]string{
 	"wallet":       "Make, back up and protect the wallet that signs.",
 }
 
-var subjects = slices.Concat(users.Ops, repos.Ops, issues.Ops, pulls.Ops, comments.Ops, bounties.Ops, daos.Ops)
+var subjects = slices.Concat(users.Ops, repos.Ops, issues.Ops, pulls.Ops, comments.Ops, bounties.Ops, daos.Ops, browse.Ops, merge.Ops)
 
-var core = slices.Concat(subjects, transactions.Ops(subjects), keys.Ops)
+var core = slices.Concat(subjects, transactions.Ops(subjects), keys.Ops, helper.Ops)
 
 // Toolsets are the groups in which the tools are served.
 var Toolsets = []op.Toolset{

@@ -42,6 +42,16 @@ type statReply struct {
 	Names   []string `json:"file_names"`
 }
 
+// pullCommits takes only the form of request that names the two commits.
+func (p *Provider) pullCommits(request diffRequest) (any, error) {
+	c, _, err := p.openPair(request.pair)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := c.Output(p.ctx, "rev-list", request.HeadCommit, "^"+request.BaseCommit)
+	return strings.Fields(ids), err
+}
+
 func (p *Provider) diff(request diffRequest) (any, error) {
 	if request.BaseCommit == "" || request.HeadCommit == "" {
 		return nil, refusal(http.StatusBadRequest)

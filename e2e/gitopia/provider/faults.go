@@ -22,7 +22,7 @@ const (
 	Propose     Step = "propose"      // the content is pinned
 	Finish      Step = "finish"       // the proposal is on the chain
 	Merge       Step = "merge"        // an invoke has been seen
-	Read        Step = "read"         // /raw, /commits, /pull/diff or /pull/check
+	Read        Step = "read"         // /raw, /commits, or one under /pull/
 	UploadLFS   Step = "upload-lfs"   // one object's PUT
 	DownloadLFS Step = "download-lfs" // one object's GET
 )

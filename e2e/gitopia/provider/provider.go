@@ -73,6 +73,7 @@ func Start(config Config) (*Provider, error) {
 	mux.HandleFunc("GET /raw/{owner}/{name}/{rest...}", p.alone(p.raw))
 	mux.HandleFunc("POST /commits", p.alone(answer(p.commits)))
 	mux.HandleFunc("POST /pull/diff", p.alone(answer(p.diff)))
+	mux.HandleFunc("POST /pull/commits", p.alone(answer(p.pullCommits)))
 	mux.HandleFunc("POST /pull/check", p.alone(answer(p.check)))
 	mux.HandleFunc("/", p.alone(p.repositoryRequest))
 	p.ctx, p.stop = context.WithCancel(context.Background())
