@@ -23,6 +23,7 @@
 //     and any query through the embedded [direct.Node].
 //   - Faults: [Proxy] for the node, [Faucet], and [provider.Provider].
 //   - Testscripts: [Scripts]. A chain of one's own, with another pace: [Private].
+//   - Benchmarks and other programs: [Standalone].
 //
 // # A real node
 //
@@ -32,11 +33,6 @@
 // If the node is from before v6.0.0, w.Legacy is true: seeding, publishing, cloning
 // and browsing work, but there are no storage proposals, so no client can push or
 // merge. A test that does so starts with [World.NeedProposals].
-//
-// # Outside tests
-//
-// Of testing.TB the package calls only Helper, Fatal, Fatalf, Logf, Cleanup and
-// TempDir, so a benchmark can pass a struct that embeds the interface and has those.
 package world
 
 import (

@@ -3,6 +3,7 @@ package world_test
 import (
 	"context"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	authv1 "cosmossdk.io/api/cosmos/auth/v1beta1"
 	bankv1 "cosmossdk.io/api/cosmos/bank/v1beta1"
 	feegrantv1 "cosmossdk.io/api/cosmos/feegrant/v1beta1"
+	groupv1 "cosmossdk.io/api/cosmos/group/v1"
 	txv1 "cosmossdk.io/api/cosmos/tx/v1beta1"
 	"github.com/rogpeppe/go-internal/testscript"
 	"google.golang.org/grpc"
@@ -87,6 +89,30 @@ func TestMergePaysTheSoleAssignee(t *testing.T) {
 	equal(t, "the hunter's issue", w.Issue(repo, 1).State, pb.Issue_CLOSED)
 	equal(t, "the other issue", w.Issue(repo, 2).State, pb.Issue_OPEN)
 	equal(t, "main", w.Refs(repo)["refs/heads/main"], w.PullRequest(repo, 1).MergeCommitSha)
+}
+
+func TestStandalone(t *testing.T) {
+	t.Parallel()
+	w, end := world.Standalone(world.Options{ChainID: "standalone"})
+	a := w.User()
+	a.Run("git", "init", "--quiet")
+	equal(t, "the chain", a.Getenv("GITOPIA_CHAIN_ID"), "standalone")
+	end()
+	_, err := os.Stat(a.Dir)
+	equal(t, "the actor's folder is gone", os.IsNotExist(err), true)
+}
+
+func TestProposalsThatHaveRun(t *testing.T) {
+	t.Parallel()
+	for stock, w := range map[bool]*world.World{false: world.New(t), true: world.Private(t, world.Options{StockGroups: true})} {
+		member := w.User()
+		dao := member.DAO(&pb.DaoConfig{})
+		id := member.Propose(dao, "Nothing")
+		member.Send(&groupv1.MsgVote{ProposalId: id, Voter: member.Address, Option: groupv1.VoteOption_VOTE_OPTION_YES, Exec: groupv1.Exec_EXEC_TRY})
+		found, err := groupv1.NewQueryClient(w.Conn).Proposal(t.Context(), &groupv1.QueryProposalRequest{ProposalId: id})
+		equal(t, "deleted", err != nil, stock)
+		equal(t, "kept as run", found.GetProposal().GetExecutorResult() == groupv1.ProposalExecutorResult_PROPOSAL_EXECUTOR_RESULT_SUCCESS, !stock)
+	}
 }
 
 func TestVestingAccount(t *testing.T) {
