@@ -29,18 +29,26 @@ func connect(server *exec.Cmd) *client {
 	return c
 }
 
-func (c *client) request(method, params string) {
-	c.id++
-	must(fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params))
-	reply := must(c.out.ReadBytes('\n'))
-	if !bytes.Contains(reply, []byte(`"result":`)) || bytes.Contains(reply, []byte(`"isError":true`)) {
-		log.Panicf("%s %s: %s", method, params, reply)
+func (c *client) request(method, params string) { c.requestAtOnce(1, method, params) }
+
+func (c *client) requestAtOnce(times int, method, params string) {
+	for range times {
+		c.id++
+		must(fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params))
+	}
+	for range times {
+		reply := must(c.out.ReadBytes('\n'))
+		if !bytes.Contains(reply, []byte(`"result":`)) || bytes.Contains(reply, []byte(`"isError":true`)) {
+			log.Panicf("%s %s: %s", method, params, reply)
+		}
 	}
 }
 
 // call calls a tool with arguments that encode as a JSON object.
-func (c *client) call(tool string, args any) {
-	c.request("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, must(json.Marshal(args))))
+func (c *client) call(tool string, args any) { c.callAtOnce(1, tool, args) }
+
+func (c *client) callAtOnce(times int, tool string, args any) {
+	c.requestAtOnce(times, "tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, must(json.Marshal(args))))
 }
 
 func (c *client) close() {

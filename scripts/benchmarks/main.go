@@ -17,6 +17,7 @@ import (
 )
 
 var suites = map[string]func(*bench){
+	"chain":    chainSuite,
 	"load":     loadSuite,
 	"memory":   memorySuite,
 	"runners":  runnersSuite,

@@ -1,0 +1,3 @@
+// Package recorded checks the client against traffic that was recorded from a
+// real Gitopia node. Its tests need the shared fixtures.
+package recorded
