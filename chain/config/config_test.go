@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -149,12 +150,12 @@ func TestManualNamesEverySetting(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := strings.Join(idleKeys, " ")
+	names := slices.Clone(idleKeys)
 	for _, s := range new(Config).settings() {
-		names += " " + s.names
+		names = append(names, strings.Fields(s.names)...)
 	}
-	for name := range strings.FieldsSeq(strings.NewReplacer("$", "", "git:", "", "?", "").Replace(names)) {
-		if !strings.Contains(string(manual), "`"+name+"`") {
+	for _, name := range names {
+		if !strings.Contains(string(manual), "`"+strings.Trim(strings.TrimPrefix(name, "git:"), "$?")+"`") {
 			t.Errorf("it leaves out %s", name)
 		}
 	}
