@@ -53,7 +53,13 @@ await press("Escape");
 await see(".row:focus", "Bank fees");
 
 // Scrolling reaches the oldest entry, whose label no length of source can hide.
-while (await page.locator(".older").isVisible()) await page.locator("main").evaluate((main) => (main.scrollTop = main.scrollHeight));
+// It is back at the end as soon as rows arrive, as when the End key is held.
+await page.locator("main").evaluate((main) => {
+  const toEnd = () => (main.scrollTop = main.scrollHeight);
+  new MutationObserver(toEnd).observe(main.querySelector(".timeline"), { childList: true });
+  toEnd();
+});
+await page.locator(".older").waitFor({ state: "hidden" });
 assert.equal(await page.locator(".row").count(), 137);
 await row("Stranger's advice").click();
 await see(".row .mark", "outside text");

@@ -38,12 +38,15 @@ export async function timeline(here) {
   }
 
   await extend();
+  const watch = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && older.click(), { root: document.querySelector("main"), rootMargin: "600px" });
   older.onclick = async () => {
     older.disabled = true;
+    watch.disconnect();
     await extend().catch((error) => older.replaceWith(failure(error)));
     older.disabled = false;
+    watch.observe(older); // afresh, as fast scrolling can keep it in sight throughout
   };
-  new IntersectionObserver(([seen]) => seen.isIntersecting && older.click(), { root: document.querySelector("main"), rootMargin: "600px" }).observe(older);
+  watch.observe(older);
   return h("div",
     here.branch ? heading(here.branch, "and all that it builds on") : heading("Timeline", "every branch, newest first"),
     last ? rows : empty("nothing is here yet", "save a checkpoint with 'git gcc commit -m MESSAGE'."),
