@@ -87,16 +87,16 @@ var kinds = func() (all []protoreflect.MessageDescriptor) {
 	return all
 }()
 
-// prepare queues what most messages need: users, a DAO with coins, and two
-// repositories with branches, of which the DAO owns one.
+// prepare queues what most messages need: users, a DAO that one vote carries,
+// and two repositories with branches, of which the DAO owns one.
 func (g *generator) prepare() {
 	owner := g.people[0]
 	for i, address := range g.people[:3] {
 		g.queue = append(g.queue, &pb.MsgCreateUser{Creator: address, Username: personNames[i]})
 	}
 	g.queue = append(g.queue, &pb.MsgCreateDao{
-		Creator: owner, Name: personNames[4], VotingPeriod: "1", Percentage: "0.3", Config: &pb.DaoConfig{},
-		Members: []*groupv1.MemberRequest{{Address: owner, Weight: "9"}, {Address: g.people[1], Weight: "1"}},
+		Creator: owner, Name: personNames[4], VotingPeriod: "1", Percentage: "0.01", Config: &pb.DaoConfig{},
+		Members: []*groupv1.MemberRequest{{Address: owner, Weight: "1"}, {Address: g.people[1], Weight: "1"}},
 	})
 	for id, name := range []string{owner, personNames[4]} {
 		repository := &pb.RepositoryId{Id: name, Name: "one"}
@@ -335,9 +335,7 @@ func (g *generator) text(name string) string {
 		return pick(g, "ANY", "NONE", "ASC", "DESC")
 	case "denom":
 		return wire.Denom
-	case "weight":
-		return pick(g, "1", "2", "9")
-	case "amount", "voting_period":
+	case "amount", "weight", "voting_period":
 		return pick(g, "1", "2", "2")
 	case "percentage":
 		return pick(g, "0.3", "0.51")

@@ -48,7 +48,7 @@ func (w *World) Newcomer() *Actor {
 	w.t.Helper()
 	a := w.Stranger()
 	a.Mnemonic = key.NewMnemonic()
-	a.Account = must(w.Node.Account(a.Mnemonic, 0))(w.t)
+	a.Account = must(w.Account(a.Mnemonic, 0))(w.t)
 	a.Address = a.Account.Address
 	a.Setenv("GITOPIA_MNEMONIC", a.Mnemonic)
 	return a

@@ -128,7 +128,10 @@ func TestFaucet(t *testing.T) {
 	t.Parallel()
 	w := world.New(t)
 	claim := func(a *world.Actor) int {
-		reply := ok(http.Post(w.Faucet.URL, "application/json", strings.NewReader(`{"address":"`+a.Address+`"}`)))
+		reply, err := http.Post(w.Faucet.URL, "application/json", strings.NewReader(`{"address":"`+a.Address+`"}`))
+		if err != nil {
+			t.Fatal(err)
+		}
 		reply.Body.Close()
 		return reply.StatusCode
 	}

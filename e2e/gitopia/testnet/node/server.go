@@ -40,7 +40,7 @@ func (n *Node) Server() *grpc.Server {
 	tx.RegisterServiceServer(server, &txService{node: n})
 	cometv1.RegisterServiceServer(server, cometService{node: n})
 	nodev1.RegisterServiceServer(server, configService{})
-	grpc_reflection_v1alpha.RegisterServerReflectionServer(server, //nolint:staticcheck // a real node has no other
+	grpc_reflection_v1alpha.RegisterServerReflectionServer(server,
 		reflection.NewServer(reflection.ServerOptions{Services: server, DescriptorResolver: rules.Descriptors()}))
 	return server
 }

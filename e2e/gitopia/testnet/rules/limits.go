@@ -71,7 +71,7 @@ func checkRefs(what string, refs ...*pb.Ref) {
 }
 
 func checkRefNames(what string, names ...string) {
-	refuseIf(len(names) == 0, invalid, "atleast one %s should be set", what) //nolint:misspell // the node's words
+	refuseIf(len(names) == 0, invalid, "atleast one %s should be set", what)
 	for _, name := range names {
 		checkLength(what, name, 1, maxLine)
 		refuseIf(notARevision.MatchString(name), invalid, "Revision invalid : %s", name)

@@ -108,7 +108,7 @@ func (s service) grpc(run runner) *grpc.ServiceDesc {
 		}
 		desc.Methods = append(desc.Methods, grpc.MethodDesc{
 			MethodName: rule.name,
-			Handler: func(_ any, ctx context.Context, decode func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) { //nolint:revive // gRPC's order
+			Handler: func(_ any, ctx context.Context, decode func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) {
 				in := rule.in.New().Interface()
 				if err := decode(in); err != nil {
 					return nil, err
