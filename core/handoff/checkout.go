@@ -25,15 +25,17 @@ const transferTime = 10 * time.Minute
 
 // Checkout does the git side of a handoff. Nothing that it does loses work.
 type Checkout struct {
-	git  git.Runner
-	repo *git.Repo
+	Git  git.Runner
+	Repo *git.Repo
+	// Transport, if set, runs the command that fetches from a remote.
+	Transport func(ctx context.Context, remote string, args ...string) (string, error)
 }
 
 // NewCheckout returns a checkout whose git may prompt only on the command line.
 func NewCheckout(call *op.Call, repo *git.Repo) *Checkout {
-	c := &Checkout{repo.Git(), repo}
+	c := &Checkout{Git: repo.Git(), Repo: repo}
 	if call.Terminal == nil {
-		c.git.Env = slices.Clone(proc.Unattended)
+		c.Git.Env = slices.Clone(proc.Unattended)
 	}
 	return c
 }
@@ -41,18 +43,23 @@ func NewCheckout(call *op.Call, repo *git.Repo) *Checkout {
 func (c *Checkout) run(ctx context.Context, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	return c.git.Stream(ctx, io.Discard, args...)
+	return c.Git.Stream(ctx, io.Discard, args...)
 }
 
 // Commit returns the commit that a revision names, or "".
 func (c *Checkout) Commit(ctx context.Context, revision string) string {
-	id, _ := c.git.Output(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	id, _ := c.Git.Output(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	return id
 }
 
 // Fetch fetches from a remote or an address.
 func (c *Checkout) Fetch(ctx context.Context, remote string, refspecs ...string) error {
-	return c.run(ctx, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote}, refspecs...)...)
+	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote}, refspecs...)
+	if c.Transport == nil {
+		return c.run(ctx, args...)
+	}
+	_, err := c.Transport(ctx, remote, args...)
+	return err
 }
 
 // Push sends a branch, without force, and has it track where it went.
@@ -60,16 +67,16 @@ func (c *Checkout) Push(ctx context.Context, remote, branch, as string) error {
 	return c.run(ctx, "push", "--quiet", "--set-upstream", "--", remote, "refs/heads/"+branch+":refs/heads/"+as)
 }
 
-// Begin switches to a branch. A new one starts from the remote's default
-// branch as it is now, and takes uncommitted changes along as git would.
-func (c *Checkout) Begin(ctx context.Context, remote, branch string) error {
+// Begin switches to a branch. A new one starts from a ref of the remote as it is
+// now, and takes uncommitted changes along as git would.
+func (c *Checkout) Begin(ctx context.Context, remote, ref, branch string) error {
 	if err := event.CheckName(branch); err != nil {
 		return err
 	}
 	if c.Commit(ctx, "refs/heads/"+branch) != "" {
 		return c.run(ctx, "switch", "--quiet", "--no-overwrite-ignore", "--", branch)
 	}
-	if err := c.Fetch(ctx, remote, "HEAD"); err != nil {
+	if err := c.Fetch(ctx, remote, ref); err != nil {
 		return err
 	}
 	return c.run(ctx, "switch", "--quiet", "--no-overwrite-ignore", "--no-track", "--create="+branch, "FETCH_HEAD")
@@ -85,10 +92,10 @@ type Head struct {
 
 // CanSwitch refuses to carry uncommitted changes onto other work.
 func (c *Checkout) CanSwitch(ctx context.Context, branch string) error {
-	if err := event.CheckName(branch); err != nil || c.repo.Branch(ctx) == branch {
+	if err := event.CheckName(branch); err != nil || c.Repo.Branch(ctx) == branch {
 		return err
 	}
-	changes, err := c.git.Output(ctx, "status", "--porcelain", "--untracked-files=no")
+	changes, err := c.Git.Output(ctx, "status", "--porcelain", "--untracked-files=no")
 	if changes != "" {
 		return op.Errorf(Uncommitted, "there are uncommitted changes, so %s was not checked out", branch).
 			Hintf("commit them, run 'git stash', or do this in a new worktree: 'git worktree add --detach ../review'")
@@ -127,8 +134,8 @@ func (c *Checkout) Diff(ctx context.Context, out io.Writer, remote, base, head s
 			return err
 		}
 		defer os.RemoveAll(objects)
-		borrower.git.Env = slices.Concat(c.git.Env, []string{
-			"GIT_OBJECT_DIRECTORY=" + objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + filepath.Join(c.repo.CommonDir, "objects"),
+		borrower.Git.Env = slices.Concat(c.Git.Env, []string{
+			"GIT_OBJECT_DIRECTORY=" + objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + filepath.Join(c.Repo.CommonDir, "objects"),
 		})
 		err = borrower.run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph", "--", remote, base, head)
 		if err != nil {
@@ -136,7 +143,7 @@ func (c *Checkout) Diff(ctx context.Context, out io.Writer, remote, base, head s
 		}
 	}
 	args := []string{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--end-of-options", base + "..." + head, "--"}
-	return borrower.git.Stream(ctx, out, append(args, paths...)...)
+	return borrower.Git.Stream(ctx, out, append(args, paths...)...)
 }
 
 // Template returns the first of the committed files, whatever the case of its
@@ -146,11 +153,11 @@ func (c *Checkout) Template(ctx context.Context, paths ...string) (string, error
 	for _, path := range paths {
 		args = append(args, "./"+path[:strings.LastIndexByte(path, '/')+1])
 	}
-	files, err := c.git.Records(ctx, args...)
+	files, err := c.Git.Records(ctx, args...)
 	for _, path := range paths {
 		if i := slices.IndexFunc(files, func(file string) bool { return strings.EqualFold(file, path) }); i >= 0 {
 			var raw strings.Builder
-			if err := c.git.Stream(ctx, &raw, "cat-file", "blob", "HEAD:"+files[i]); err != nil {
+			if err := c.Git.Stream(ctx, &raw, "cat-file", "blob", "HEAD:"+files[i]); err != nil {
 				return "", err
 			}
 			template, err := text.Read(strings.NewReader(raw.String()), 1<<20)
@@ -165,6 +172,6 @@ func (c *Checkout) Template(ctx context.Context, paths ...string) (string, error
 
 // Subject returns the first line of the last commit's message.
 func (c *Checkout) Subject(ctx context.Context) string {
-	subject, _ := c.git.Output(ctx, "log", "-1", "--no-show-signature", "--format=%s")
+	subject, _ := c.Git.Output(ctx, "log", "-1", "--no-show-signature", "--format=%s")
 	return subject
 }

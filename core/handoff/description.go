@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/secret"
+	"gcc-toolkit/core/text"
 )
 
 // Each generated section stands between two lines like these.
@@ -27,17 +29,40 @@ var parts = []struct{ name, title, cues string }{
 	{"closes", "", "issue issues closes fixes related"},
 }
 
+// Limit is how long a forge lets a description be.
+type Limit struct {
+	Most    int
+	InBytes bool // and not in characters
+}
+
+func (l Limit) holds(s string) bool {
+	return len(s) <= l.Most || !l.InBytes && utf8.RuneCountInString(s) <= l.Most
+}
+
+func (l Limit) String() string {
+	if l.InBytes {
+		return text.Count(l.Most, "byte", "bytes")
+	}
+	return text.Count(l.Most, "character", "characters")
+}
+
+// Title returns the first line of s as a title of at most limit bytes.
+func Title(s string, limit int) string {
+	s, _ = secret.Mask(text.Line(text.Subject(s)))
+	return text.Clip(s, limit)
+}
+
 // Compose writes a story into a description, which may be empty, a template or
 // an earlier result. Every byte outside the markers is kept. The story is
-// shortened until the whole has at most limit characters.
-func Compose(description string, s *Story, limit int) (string, error) {
+// shortened until the whole is within the limit.
+func Compose(description string, s *Story, limit Limit) (string, error) {
 	for _, d := range []detail{{1000, 2000}, {1000, 300}, {1000, 0}, {200, 0}, {50, 0}, {10, 0}, {0, 0}} {
 		composed, err := fill(description, s.sections(d))
-		if err != nil || utf8.RuneCountInString(composed) <= limit {
+		if err != nil || limit.holds(composed) {
 			return composed, err
 		}
 	}
-	return "", op.Errorf(op.InvalidInput, "the description is over the limit of %d characters even without the generated lists", limit).Hintf("shorten its other text")
+	return "", op.Errorf(op.InvalidInput, "the description is over the limit of %s even without the generated lists", limit).Hintf("shorten its other text")
 }
 
 func fill(description string, sections map[string]string) (string, error) {

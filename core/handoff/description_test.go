@@ -15,7 +15,7 @@ var story = Story{
 
 func compose(t *testing.T, description string, s Story) string {
 	t.Helper()
-	composed, err := Compose(description, &s, 65536)
+	composed, err := Compose(description, &s, Limit{Most: 65536})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func TestAnEditInTheBrowserIsKept(t *testing.T) {
 }
 
 func TestUnpairedMarkersAreRefused(t *testing.T) {
-	if got, err := Compose("<!-- gcc:v1 goal -->\nMine", &story, 65536); err == nil {
+	if got, err := Compose("<!-- gcc:v1 goal -->\nMine", &story, Limit{Most: 65536}); err == nil {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -68,7 +68,7 @@ func FuzzCompose(f *testing.F) {
 	f.Fuzz(func(t *testing.T, description, note string) {
 		s := story
 		s.Goal, s.Decisions = note, []Point{{note, []string{note}}}
-		once, err := Compose(description, &s, 65536)
+		once, err := Compose(description, &s, Limit{Most: 65536})
 		if err != nil {
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 )
 
@@ -35,7 +36,7 @@ func (p *place) headOf(ctx context.Context, branch string) (head, error) {
 	}
 	// A branch that was only started from a remote's main does not publish there.
 	tracked := strings.TrimPrefix(setting("merge"), "refs/heads/")
-	if byAddress := strings.Contains(setting("remote"), ":"); h.number == 0 && (byAddress || tracked == branch || tracked != "" && strings.HasPrefix(branch, pullPrefix)) {
+	if byAddress := strings.Contains(setting("remote"), ":"); h.number == 0 && (byAddress || tracked == branch || tracked != "" && strings.HasPrefix(branch, handoff.PullPrefix)) {
 		if h.branch = tracked; byAddress || h.remote == "" {
 			h.remote = setting("remote")
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/text"
@@ -105,7 +106,7 @@ func viewIssue(ctx context.Context, c *op.Call, in *issueViewInput) (*issueViewO
 		return nil, err
 	}
 	shown, err := found.view(in.paging)
-	return &issueViewOutput{op.Done{Message: outsideText}, shown}, err
+	return &issueViewOutput{op.Done{Message: handoff.OutsideText}, shown}, err
 }
 
 func (i *issue) view(in paging) (v issueView, err error) {

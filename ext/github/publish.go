@@ -13,8 +13,6 @@ import (
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica"
 	"gcc-toolkit/core/runner"
-	"gcc-toolkit/core/secret"
-	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -72,14 +70,9 @@ func (p *place) newDraft(ctx context.Context, in publishInput) (_ *draft, err er
 	if d.head, err = p.headOf(ctx, ""); err != nil {
 		return nil, err
 	}
-	d.Title = titleOf(in.Title)
+	d.Title = handoff.Title(in.Title, maxTitle)
 	d.w, err = p.open(ctx)
 	return d, err
-}
-
-func titleOf(s string) string {
-	s, _ = secret.Mask(text.Line(text.Subject(s)))
-	return text.Clip(s, maxTitle)
 }
 
 // compose writes the branch's story into a description: that of pr, or of a new
@@ -92,7 +85,7 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 		}
 	}
 	d.story = &handoff.Story{Partial: true}
-	err = readIfAny(d.w, func(m *workspace.Memory) (err error) {
+	err = handoff.ReadIfAny(d.w, func(m *workspace.Memory) (err error) {
 		if d.story, err = handoff.Tell(m, d.head.local, pr.URL); err != nil || d.story.Issue == "" {
 			return err
 		}
@@ -110,7 +103,7 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 	if d.story.Decisions == nil && d.story.Tests == nil {
 		d.call.Notify("there are no checkpoints for %s to describe it from; save some with 'gh gcc commit'", d.head.local)
 	}
-	d.Body, err = handoff.Compose(description, d.story, maxBody)
+	d.Body, err = handoff.Compose(description, d.story, handoff.Limit{Most: maxBody})
 	return err
 }
 

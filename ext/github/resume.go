@@ -7,12 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/recall"
-	"gcc-toolkit/core/replica"
 	"gcc-toolkit/core/text"
-	"gcc-toolkit/core/workspace"
 )
 
 var resumeOp = op.New(op.Spec{
@@ -24,21 +23,11 @@ var resumeOp = op.New(op.Spec{
 	Effect:   op.LocalWrite, OpenWorld: true, Paged: true,
 }, resume)
 
-// pullPrefix starts the name of a branch for a stranger's pull request, whose
-// own name could pass for one of ours.
-const pullPrefix = "pr/"
-
 type resumeOutput struct {
 	op.Done
 	pullHeader
-	Branch   string `json:"branch"`
-	Push     string `json:"push_with,omitempty"`
-	Received int    `json:"received"`
-	Quoted   int    `json:"quoted"`
-	Context  string `json:"context"`
-	// The reviews are the newest entries, and would crowd the reasons for the code
-	// out of the context. Without the team's memory, the description has them.
-	Reasoning []string `json:"reasoning,omitempty"`
+	handoff.Resumed
+	Push string `json:"push_with,omitempty"`
 	description
 	openItems
 	paged
@@ -62,31 +51,16 @@ func resume(ctx context.Context, c *op.Call, in *whichPull) (*resumeOutput, erro
 	if err != nil {
 		return nil, err
 	}
-	out := &resumeOutput{pullHeader: headerOf(p, pr), Branch: head.Branch}
+	out := &resumeOutput{pullHeader: headerOf(p, pr)}
 	if branch, isBranch := strings.CutPrefix(head.Ref, "refs/heads/"); isBranch && branch != head.Branch {
 		out.Push = "git push " + head.Remote + " HEAD:" + branch
 	}
 
-	task := handoff.Task{Link: handoff.Pull, Address: pr.URL, Title: pr.Title, Branch: head.Branch, Open: pr.State == "OPEN"}
-	if out.Received, err = p.pullMemory(ctx, w, pr, task); err != nil {
-		c.Notify("its memory could not be pulled: %s; %s", err, op.AsError(err).Hint)
-	}
-	err = w.Start(func(m *workspace.Memory) error {
-		b, err := handoff.Enter(m, task)
-		if err != nil {
-			return err
-		}
-		quotes := append(reviewQuotes(pr), failures...)
-		if b.Entries == 0 || b.State.Source == pr.URL {
-			// Without the team's own memory of it, the description stands in.
-			quotes = append(quotes, handoff.Quote{Key: pr.URL, Type: "pull", Title: fmt.Sprintf("Pull request #%d: %s", pr.Number, pr.Title), Text: pr.Body, Author: pr.Author.String()})
-		}
-		out.Quoted, err = handoff.Record(m, b, pr.URL, quotes)
-		return err
+	out.Resumed, err = handoff.Resume(ctx, w, handoff.Proposal{
+		Task:   handoff.Task{Link: handoff.Pull, Address: pr.URL, Title: pr.Title, Branch: head.Branch, Open: pr.State == "OPEN"},
+		Memory: p.memoryOf(pr), Reviews: append(reviewQuotes(pr), failures...),
+		Description: handoff.Quote{Key: pr.URL, Type: "pull", Title: fmt.Sprintf("Pull request #%d: %s", pr.Number, pr.Title), Text: pr.Body, Author: pr.Author.String()},
 	})
-	if err == nil {
-		err = w.Read(func(m *workspace.Memory) error { return out.recall(ctx, m) })
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -97,27 +71,15 @@ func resume(ctx context.Context, c *op.Call, in *whichPull) (*resumeOutput, erro
 	if out.openItems, out.Missing = openItemsOf(pages, pr), pr.missing; pages.page > 1 {
 		out.Missing = append(out.Missing, "more threads, which pr view has")
 	}
-	out.Message = fmt.Sprintf("On %s, with %s. %s", head.Branch, text.Count(out.Quoted, "new item", "new items"), outsideText)
+	out.Message = fmt.Sprintf("On %s, with %s. %s", head.Branch, text.Count(out.Quoted, "new item", "new items"), handoff.OutsideText)
 	return out, nil
-}
-
-func (out *resumeOutput) recall(ctx context.Context, m *workspace.Memory) error {
-	found, err := recall.Assemble(ctx, m, recall.Request{Level: recall.Summary, Format: recall.Markdown, Budget: recall.DefaultBudget})
-	if err != nil {
-		return err
-	}
-	story, err := handoff.Tell(m, out.Branch, out.URL)
-	if err == nil {
-		out.Context, out.Reasoning = found.Rendered, story.Reasoning()
-	}
-	return err
 }
 
 // checkOut fetches the pull request from its base, which keeps it even when
 // its fork is gone.
 func (p *place) checkOut(ctx context.Context, pr *pull) (handoff.Head, error) {
 	pullRef := fmt.Sprintf("refs/pull/%d/head", pr.Number)
-	head := handoff.Head{Branch: fmt.Sprint(pullPrefix, pr.Number), Remote: p.reach(p.base), Ref: pullRef, Foreign: true}
+	head := handoff.Head{Branch: fmt.Sprint(handoff.PullPrefix, pr.Number), Remote: p.reach(p.base), Ref: pullRef, Foreign: true}
 	from, exists := pr.from(p)
 	if exists {
 		head.Remote, head.Ref = p.reach(from), "refs/heads/"+pr.HeadRefName
@@ -149,36 +111,16 @@ func (p *place) checkOut(ctx context.Context, pr *pull) (handoff.Head, error) {
 	return head, err
 }
 
-// pullMemory takes in the head repository's memory: whole if that is a trusted
-// remote, and else as quotations on the pull request's branch.
-func (p *place) pullMemory(ctx context.Context, w *workspace.Workspace, pr *pull, task handoff.Task) (int, error) {
+// memoryOf returns the remote of a pull request's head, or nil if that is deleted.
+func (p *place) memoryOf(pr *pull) *git.Remote {
 	from, exists := pr.from(p)
 	if !exists {
-		return 0, nil
+		return nil
 	}
-	var trusted bool
-	stranger := replica.Stranger{URL: p.reach(from), Source: pr.URL}
-	err := w.Start(func(m *workspace.Memory) error {
-		if r := p.remoteOf(from); r != nil && m.Trusts(r.Remote) {
-			trusted = true
-			return nil
-		}
-		b, err := handoff.Enter(m, task)
-		if err == nil {
-			stranger.Branch = b.Name()
-		}
-		return err
-	})
-	if err != nil {
-		return 0, err
+	if r := p.remoteOf(from); r != nil {
+		return &r.Remote
 	}
-	var result replica.Result
-	if trusted {
-		result, err = replica.Pull(ctx, w, replica.Options{Remote: stranger.URL})
-	} else {
-		result, err = replica.Quote(ctx, w, stranger)
-	}
-	return result.Received, err
+	return &git.Remote{Name: p.reach(from)}
 }
 
 func reviewQuotes(pr *pull) (quotes []handoff.Quote) {
@@ -221,8 +163,5 @@ func (out *resumeOutput) Text(p *op.Page) {
 	quote(p, out.Body)
 	out.openItems.text(p)
 	out.paged.text(p)
-	p.Line("\n%s", strings.TrimSuffix(out.Context, "\n"))
-	if out.Reasoning != nil {
-		p.Line("\n## Reasoning\n- %s", strings.Join(out.Reasoning, "\n- "))
-	}
+	out.ShowContext(p)
 }

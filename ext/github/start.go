@@ -1,17 +1,13 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/recall"
-	"gcc-toolkit/core/text"
-	"gcc-toolkit/core/workspace"
 )
 
 var startOp = op.New(op.Spec{
@@ -30,10 +26,8 @@ type startInput struct {
 
 type startOutput struct {
 	op.Done
-	Branch  string         `json:"branch"`
-	Quoted  int            `json:"quoted"`
-	Issue   issueView      `json:"issue"`
-	Related []handoff.Memo `json:"related"`
+	handoff.Started
+	Issue issueView `json:"issue"`
 }
 
 func start(ctx context.Context, c *op.Call, in *startInput) (*startOutput, error) {
@@ -51,47 +45,22 @@ func start(ctx context.Context, c *op.Call, in *startInput) (*startOutput, error
 		return nil, err
 	}
 	defer w.Close()
-	out := &startOutput{Branch: handoff.BranchName(strconv.Itoa(found.Number), found.Title)}
-	err = readIfAny(w, func(m *workspace.Memory) error {
-		if b := handoff.Issue.Find(m, found.URL); b != nil {
-			out.Branch = b.Name()
-		}
-		return nil
+	started, err := handoff.Start(w, handoff.Ticket{
+		Number: strconv.Itoa(found.Number), Address: found.URL, Title: found.Title,
+		Text: found.quote("issue", fmt.Sprintf("Issue #%d: %s", found.Number, found.Title)), Comments: appendComments(nil, found.Comments.Nodes),
+	}, in.Branch, func(branch string) error {
+		return handoff.NewCheckout(c, p.local).Begin(ctx, p.reach(p.base), "HEAD", branch)
 	})
 	if err != nil {
 		return nil, err
 	}
-	out.Branch = cmp.Or(strings.TrimSpace(in.Branch), out.Branch)
-	if err := handoff.NewCheckout(c, p.local).Begin(ctx, p.reach(p.base), out.Branch); err != nil {
-		return nil, err
-	}
-	err = w.Start(func(m *workspace.Memory) error {
-		b, err := handoff.Enter(m, handoff.Task{Link: handoff.Issue, Address: found.URL, Title: found.Title, Branch: out.Branch, Open: true})
-		if err != nil {
-			return err
-		}
-		quotes := []handoff.Quote{found.quote("issue", fmt.Sprintf("Issue #%d: %s", found.Number, found.Title))}
-		out.Quoted, err = handoff.Record(m, b, found.URL, appendComments(quotes, found.Comments.Nodes))
-		out.Related = handoff.Related(m, b, found.Title+" "+found.Body)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
+	out := &startOutput{Started: started}
 	if found.State != "OPEN" {
 		c.Notify("issue #%d is closed", found.Number)
 	}
-	out.Message = fmt.Sprintf("On %s, with issue #%d as its goal. %s", out.Branch, found.Number, outsideText)
+	out.Message = fmt.Sprintf("On %s, with issue #%d as its goal. %s", out.Branch, found.Number, handoff.OutsideText)
 	out.Issue, err = found.view(paging{recall.DefaultBudget, 1})
 	return out, err
-}
-
-// readIfAny reads the memory, unless there is none yet.
-func readIfAny(w *workspace.Workspace, fn func(*workspace.Memory) error) error {
-	if err := w.Read(fn); err != nil && op.AsError(err).Code != workspace.NotFound {
-		return err
-	}
-	return nil
 }
 
 func (p post) quote(kind, title string) handoff.Quote {
@@ -110,14 +79,5 @@ func appendComments(quotes []handoff.Quote, comments []post) []handoff.Quote {
 func (out *startOutput) Text(p *op.Page) {
 	p.Line("On branch %s\n", op.Name.Of(out.Branch))
 	out.Issue.text(p)
-	if len(out.Related) > 0 {
-		p.Line("\n%s", op.Strong.Of("Related memory"))
-	}
-	for _, memo := range out.Related {
-		words := memo.Words()
-		if memo.Abandoned {
-			words = append(words, "abandoned")
-		}
-		p.Line("  %s %s %s%s", op.Ident.Of(memo.ID), op.Faint.Of(memo.Branch), text.Line(memo.Message), text.Line(recall.Bracket(words)))
-	}
+	out.ShowRelated(p)
 }

@@ -48,7 +48,7 @@ func tidy(ctx context.Context, c *op.Call, in *where) (*tidyOutput, error) {
 	}
 	defer w.Close()
 	var active []ending
-	err = readIfAny(w, func(m *workspace.Memory) error {
+	err = handoff.ReadIfAny(w, func(m *workspace.Memory) error {
 		for _, b := range m.BranchesWith(event.Active, -1) {
 			if !m.IsTrunk(b) {
 				active = append(active, ending{Branch: b.Name(), address: handoff.Pull.Of(b), created: b.State.Created.UTC()})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
 )
@@ -36,7 +37,7 @@ func update(ctx context.Context, c *op.Call, in *updateInput) (*publishOutput, e
 		replacement, _ := secret.Mask(in.New)
 		body = strings.Replace(body, in.Old, replacement, 1)
 	}
-	d := &draft{place: p, preview: in.Preview || c.DryRun, Title: titleOf(in.Title), Body: body}
+	d := &draft{place: p, preview: in.Preview || c.DryRun, Title: handoff.Title(in.Title, maxTitle), Body: body}
 	// An edit is only that. A refresh needs the pull request's own memory.
 	if in.Old != "" {
 		return d.save(ctx, pr)

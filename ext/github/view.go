@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -67,7 +68,7 @@ func view(ctx context.Context, c *op.Call, in *viewInput) (out *viewOutput, err 
 	if err != nil {
 		return nil, err
 	}
-	out = &viewOutput{Done: op.Done{Message: outsideText}, pullHeader: headerOf(p, pr)}
+	out = &viewOutput{Done: op.Done{Message: handoff.OutsideText}, pullHeader: headerOf(p, pr)}
 	var files []string
 	for _, f := range pr.Files.Nodes {
 		files = append(files, fmt.Sprintf("%s +%d -%d", f.Path, f.Additions, f.Deletions))
