@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"gcc-toolkit/chain/ledger"
-	"gcc-toolkit/chain/msg"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -54,7 +53,7 @@ func (c *Call) hold(d *draft, v *verdict) error {
 	h := &ledger.Hold{
 		Signer: d.signer, Digest: d.digest, Expires: time.Now().Add(c.Config.ApprovalTTL).UTC(),
 		Origin: ledger.Origin{Operation: c.Op.Op.Name(), Input: input, Dir: c.Op.Dir, Client: c.Op.Client, Shell: c.Op.Terminal != nil},
-		Risks:  v.risks, Messages: msg.AllWords(d.Msgs), Locked: d.wallet.Locked(),
+		Risks:  v.risks, Messages: d.words(), Locked: d.wallet.Locked(),
 	}
 	if d.Envelope.Gas > 0 {
 		h.Fee = d.Envelope.Fee.String()

@@ -116,7 +116,7 @@ func (d *draft) rehearsal(v *verdict, unsimulated string) *Rehearsal {
 	if unsimulated == "" && e.Gas == 0 {
 		unsimulated = "its transaction depends on what the earlier steps bring"
 	}
-	return &Rehearsal{msg.AllWords(d.Msgs), Texts(d.risks), e.Gas, e.Fee, e.Granter, unsimulated, v.held}
+	return &Rehearsal{d.words(), Texts(d.risks), e.Gas, e.Fee, e.Granter, unsimulated, v.held}
 }
 
 // broadcast signs, records and sends. The caller holds the ledger's lock.

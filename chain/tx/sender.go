@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"google.golang.org/protobuf/proto"
@@ -71,7 +72,13 @@ type Request struct {
 	Identity []proto.Message
 	// Risks are those that the messages do not show, such as a charge for storage.
 	Risks []Risk
+	// Work tells a person of the steps before Msgs whose own messages cannot be
+	// made yet. It is for [Call.Clear].
+	Work []string
 }
+
+// words says what approving the request lets happen.
+func (r *Request) words() []string { return slices.Concat(r.Work, msg.AllWords(r.Msgs)) }
 
 // Known returns the messages by which the request is known again.
 func (r *Request) Known() []proto.Message {

@@ -1,9 +1,13 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -28,6 +32,52 @@ func (r Runner) Config(ctx context.Context) (Config, error) {
 		config = append(config, Setting{records[0], key, value})
 	}
 	return config, err
+}
+
+// Environ returns the variables that give git these settings, after any that are
+// in the environment already. Unlike -c, they take a key with "=" in it.
+func (c Config) Environ() (env []string) {
+	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	for _, s := range c {
+		env = append(env, "GIT_CONFIG_KEY_"+strconv.Itoa(n)+"="+s.Key, "GIT_CONFIG_VALUE_"+strconv.Itoa(n)+"="+s.Value)
+		n++
+	}
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n))
+}
+
+// ConfigFiles returns the files that git takes settings from, or would if they
+// were there: the user's and the system's, and then the repository's own.
+func (r Runner) ConfigFiles(ctx context.Context) (user, own []string, _ error) {
+	home, _ := os.UserHomeDir() // without one, git has no files there either
+	absolute := func(dir, path string) string {
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			return filepath.Join(home, rest)
+		} else if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	user = []string{filepath.Join(home, ".gitconfig"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")}
+	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"} {
+		if path := os.Getenv(name); path != "" {
+			user = append(user, absolute(r.Dir, path))
+		}
+	}
+	records, err := r.Records(ctx, "config", "-z", "--list", "--show-scope", "--show-origin")
+	for ; len(records) >= 3; records = records[3:] {
+		files := &user
+		if records[0] == "local" || records[0] == "worktree" {
+			files = &own
+		}
+		if origin, isFile := strings.CutPrefix(records[1], "file:"); isFile {
+			origin = absolute(r.Dir, origin)
+			*files = append(*files, origin)
+			if key, value, _ := strings.Cut(records[2], "\n"); strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") {
+				*files = append(*files, absolute(filepath.Dir(origin), value))
+			}
+		}
+	}
+	return slices.Compact(user), slices.Compact(own), err
 }
 
 // All returns every value of a key.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Resolve returns the place that the system reaches by path from dir, through
@@ -38,11 +39,22 @@ func Within(root, path string) bool {
 	return err == nil && root != "" && filepath.IsLocal(rel)
 }
 
+// Folded returns a path without what some file system ignores in a name: letter
+// case, and characters that have no width.
+func Folded(path string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, path)
+}
+
 // InGitDir reports whether path has a part that a file system may take for .git.
 func InGitDir(path string) bool {
 	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(part string) bool {
-		part, _, _ = strings.Cut(part, ":")
-		return strings.EqualFold(strings.TrimRight(part, ". "), ".git") || strings.EqualFold(part, "git~1")
+		part, _, _ = strings.Cut(Folded(part), ":")
+		return slices.Contains([]string{".git", "git~1"}, strings.TrimRight(part, ". "))
 	})
 }
 

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -57,15 +57,12 @@ func (program) Prepare(ctx context.Context, j *runner.Job) error {
 	return nil
 }
 
-// environment passes settings on after any that are in the environment already.
-// Unlike -c, it takes a key with "=" in it.
-func environment(settings []setting) (env []string) {
-	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+func environment(settings []setting) []string {
+	var config git.Config
 	for _, s := range settings {
-		env = append(env, "GIT_CONFIG_KEY_"+strconv.Itoa(n)+"="+s.key, "GIT_CONFIG_VALUE_"+strconv.Itoa(n)+"="+s.value)
-		n++
+		config = append(config, git.Setting{Key: s.key, Value: s.value})
 	}
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n))
+	return config.Environ()
 }
 
 // checkOperands covers the operands that git does not itself keep inside the

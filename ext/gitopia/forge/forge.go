@@ -16,7 +16,11 @@ import (
 )
 
 // Forge is one call's access to Gitopia.
-type Forge struct{ *tx.Call }
+type Forge struct {
+	*tx.Call
+	// Again says that the call is a held one, run from the input that it recorded.
+	Again bool
+}
 
 // process is what all calls share.
 type process struct {
@@ -64,7 +68,7 @@ func New[In any, Out op.Result](spec op.Spec, run func(context.Context, *Forge, 
 		c.Meta.Requested, c.Meta.Resolved = "", "" // here a folder only supplies defaults
 		f := &Forge{Call: &tx.Call{Sender: sender, Op: c, AtTerminal: c.Terminal != nil}}
 		if r, ok := ctx.Value(releaseKey{}).(release); ok {
-			f.Releasing, f.AtTerminal = r.hold, r.person
+			f.Releasing, f.AtTerminal, f.Again = r.hold, r.person, true
 		}
 		out, err := run(ctx, f, in)
 		if held, ok := errors.AsType[*tx.Held](err); ok {
