@@ -11,9 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/sqlite"
@@ -61,40 +58,6 @@ func (l *Ledger) Close() error {
 	return l.db.Leave()
 }
 
-// Lock waits until nobody else is choosing a sequence number and checking the
-// limits. The lock ends with its process, however that ends.
-func (l *Ledger) Lock(ctx context.Context) (unlock func(), err error) {
-	select {
-	case l.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	lock, err := l.lockFile("send")
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, 3*time.Millisecond)
-	}
-	if err != nil {
-		<-l.turn
-		return nil, err
-	}
-	return func() { lock.Close(); <-l.turn }, nil
-}
-
-// LockRepository waits until none of the user's processes is pushing to a
-// repository or merging in it, as each would take the other's pack for its own.
-func (l *Ledger) LockRepository(ctx context.Context, id uint64) (unlock func(), err error) {
-	lock, err := l.lockFile(fmt.Sprint("repository-", id))
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
-	}
-	return func() { lock.Close() }, err
-}
-
-func (l *Ledger) lockFile(name string) (*flock.Flock, error) {
-	dir := filepath.Join(l.dir, "locks")
-	return flock.New(filepath.Join(dir, name)), os.MkdirAll(dir, 0o700)
-}
-
 func (l *Ledger) path() string { return filepath.Join(l.dir, "ledger.db") }
 
 // read runs fn on a snapshot, unless there is no ledger yet.
@@ -129,14 +92,11 @@ func (l *Ledger) use(transact func(*sqlite.Conn, func() error) error, fn func(*s
 
 func (l *Ledger) open() (*sqlite.Conn, error) {
 	// Two that make the database at once would refuse each other.
-	lock, err := l.lockFile("open")
-	if err == nil {
-		err = lock.Lock()
-	}
+	unlock, err := l.acquire(context.Background(), "open")
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	defer unlock()
 	db, err := sqlite.Open(l.path())
 	if err != nil {
 		return nil, err

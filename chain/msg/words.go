@@ -92,7 +92,9 @@ func value(f protoreflect.FieldDescriptor, v protoreflect.Value) string {
 	case protoreflect.Message:
 		switch m := v.Interface().(type) {
 		case *base.Coin:
-			return node.Coins([]*base.Coin{m}).String()
+			if coins := []*base.Coin{m}; amount(coins) == nil {
+				return node.Coins(coins).String()
+			}
 		case *anypb.Any:
 			inner := Unpack([]*anypb.Any{m})[0]
 			if CheckProposed(inner) != nil {

@@ -3,7 +3,6 @@ package forge
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"strings"
 
 	"gcc-toolkit/chain/pb"
@@ -41,10 +40,6 @@ func Moment(field, typed string) (int64, error) {
 	typed = strings.TrimSpace(typed)
 	if typed == "" || typed == "0" {
 		return 0, nil
-	}
-	// Eight digits are a date, and more than ten are milliseconds.
-	if seconds, err := strconv.ParseInt(typed, 10, 64); err == nil && len(typed) > 8 && len(typed) <= 10 {
-		return seconds, nil
 	}
 	t, err := op.ParseTime(field, typed)
 	return t.Unix(), err
