@@ -116,7 +116,8 @@ func (pool *Pool) probe(ctx context.Context) error {
 	if pool.config.Provider != "" {
 		chosen := &Provider{URL: pool.config.Provider, chosen: true, timeout: pool.config.Timeout}
 		if i := slices.IndexFunc(active, func(p *Provider) bool { return p.URL == chosen.URL }); i >= 0 {
-			chosen.Address, active = active[i].Address, slices.Delete(active, i, i+1)
+			chosen.Address = active[i].Address
+			active = slices.Delete(active, i, i+1)
 		}
 		pool.known = []answer{{chosen, chosen.health(ctx)}}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 
@@ -139,6 +140,11 @@ func (c *Call) gasUsed(ctx context.Context, d *draft) (uint64, error) {
 		reply, err := c.Node.Tx.Simulate(ctx, &wire.SimulateRequest{TxBytes: raw})
 		expected, mismatch := expectedSequence(err)
 		switch {
+		case d.Envelope.Granter != "" && slices.ContainsFunc(reply.GetResult().GetEvents(), invokesDaoMerge):
+			if d.purse.granted, d.Envelope.Granter = false, ""; d.purse.balance.IsZero() {
+				return 0, op.Errorf(Unfunded, "%s has no coins, and whoever runs a proposal to merge must pay its fee", d.signer.Wallet).
+					Hintf("nothing was sent; send it some LORE, or have another member run the proposal")
+			}
 		case err == nil:
 			return reply.GetGasInfo().GetGasUsed(), doomedProposal(d.Msgs, reply.GetResult().GetEvents())
 		case !mismatch || tries == 10:
@@ -149,6 +155,12 @@ func (c *Call) gasUsed(ctx context.Context, d *draft) (uint64, error) {
 			time.Sleep(time.Duration(tries) * 25 * time.Millisecond)
 		}
 	}
+}
+
+// invokesDaoMerge finds what no grant may pay for: a provider offers the merge
+// commit to whoever paid the fee, and only they can finish the merge.
+func invokesDaoMerge(event *comet.Event) bool {
+	return attribute(event, "action") == "InvokeDaoMergePullRequest"
 }
 
 // doomedProposal refuses what the chain would call a success: running a proposal
