@@ -4,6 +4,8 @@ package comments
 import (
 	"context"
 	"fmt"
+	"strings"
+	"unicode"
 
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/op"
@@ -37,11 +39,21 @@ func newComment(c *pb.Comment) (*comment, error) {
 	return &comment{c.CommentIid, c.Creator, c.Body, c.System, c.Path, c.Position, c.DiffHunk, c.Resolved, c.CreatedAt}, nil
 }
 
-func (c *comment) People() []string { return []string{c.Author} }
+// People includes those in the chain's own notes, which mention them by address.
+func (c *comment) People() []string {
+	if c.System {
+		return strings.FieldsFunc(c.Body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	return []string{c.Author}
+}
 
 func (c *comment) Show(p *op.Page, names forge.Names) {
 	if c.System {
-		p.Line("%s\n", op.Faint.Of(forge.Date(c.Created)+": "+text.Line(c.Body)))
+		note := c.Body
+		for _, word := range c.People() {
+			note = strings.Replace(note, word, names.Of(word), 1)
+		}
+		p.Line("%s\n", op.Faint.Of(forge.Date(c.Created)+": "+text.Line(note)))
 		return
 	}
 	var place string
@@ -54,7 +66,7 @@ func (c *comment) Show(p *op.Page, names forge.Names) {
 }
 
 func list(ctx context.Context, f *forge.Forge, repo *pb.Repository, parent pb.CommentParent, number uint64, paging forge.Paging) (op.Result, error) {
-	return forge.List[*pb.Comment, *comment]{Of: "comments", Usual: 100, Page: f.Node.Comments(repo, parent, number), View: newComment}.Read(ctx, f, paging)
+	return forge.List[*pb.Comment, *comment]{Of: "comments", Usual: 100, Prose: true, Page: f.Node.Comments(repo, parent, number), View: newComment}.Read(ctx, f, paging)
 }
 
 type issueListInput struct {

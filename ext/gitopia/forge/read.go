@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
-	"time"
+	"text/tabwriter"
 
 	"golang.org/x/sync/errgroup"
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/text"
 )
 
 const (
@@ -37,13 +35,19 @@ type Reply[T any] struct {
 	Next  string `json:"next_cursor,omitempty"`
 
 	items []Item
+	table bool
 }
 
 // Text shows the items, and the message where they do not say it all.
 func (r *Reply[T]) Text(p *op.Page) {
-	for _, item := range r.items {
-		item.Show(p, r.Names)
+	rows, columns := *p, tabwriter.NewWriter(p.Out, 0, 0, 2, ' ', 0)
+	if r.table && p.Color { // a pipe gets the tabs
+		rows.Out = columns
 	}
+	for _, item := range r.items {
+		item.Show(&rows, r.Names)
+	}
+	_ = columns.Flush() // a page takes all that it is given
 	if len(r.items) == 0 || r.Next != "" {
 		r.Done.Text(p)
 	}
@@ -67,6 +71,7 @@ type List[T any, V Item] struct {
 	Usual uint64 // the limit where none is given
 	Page  node.Page[T]
 	View  func(T) (V, error) // runs for several items at once
+	Prose bool               // its items are paragraphs, not rows with tabs between their cells
 }
 
 // AsIs is the [List.View] of items that are ready to show.
@@ -90,7 +95,7 @@ func (l List[T, V]) Read(ctx context.Context, f *Forge, in Paging) (*Reply[[]V],
 	if f.Op.Terminal == nil {
 		views = fitting(views)
 	}
-	reply := &Reply[[]V]{Data: views}
+	reply := &Reply[[]V]{Data: views, table: !l.Prose}
 	for _, view := range views {
 		reply.items = append(reply.items, view)
 	}
@@ -129,39 +134,4 @@ func fitting[V any](views []V) []V {
 		}
 	}
 	return views
-}
-
-// Preview returns as much of a description as a list shows.
-func Preview(description string) string { return text.Clip(description, 200) }
-
-// Date returns one of the chain's times for a person, or "" for never.
-func Date(unix int64) string {
-	if unix <= 0 {
-		return ""
-	}
-	return time.Unix(unix, 0).UTC().Format("2006-01-02 15:04 UTC")
-}
-
-// Numbered returns "#1, #2".
-func Numbered(numbers []uint64) string {
-	words := make([]string, len(numbers))
-	for i, n := range numbers {
-		words[i] = "#" + strconv.FormatUint(n, 10)
-	}
-	return strings.Join(words, ", ")
-}
-
-// State returns the state of an issue or a pull request, for a person.
-func State(state string) op.Styled {
-	if state == "OPEN" {
-		return op.Good.Of("open")
-	}
-	return op.Faint.Of(strings.ToLower(state))
-}
-
-// Body shows prose, indented, so that none of it can pose as the page's own.
-func Body(p *op.Page, prose string) {
-	if prose != "" {
-		p.Line("\n    %s", text.Indent(prose, "    "))
-	}
 }

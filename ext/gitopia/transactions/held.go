@@ -149,7 +149,7 @@ var pendingOp = forge.New(op.Spec{
 		return nil, err
 	}
 	held = slices.DeleteFunc(held, func(h *ledger.Hold) bool { return !mayHandle(f, h) })
-	return forge.List[*ledger.Hold, pending]{Of: "held transactions", Usual: 100, Page: node.PageOf(held), View: func(h *ledger.Hold) (pending, error) {
+	return forge.List[*ledger.Hold, pending]{Of: "held transactions", Usual: 100, Prose: true, Page: node.PageOf(held), View: func(h *ledger.Hold) (pending, error) {
 		return pending{forge.NewPending(h)}, nil
 	}}.Read(ctx, f, *in)
 })
