@@ -109,6 +109,8 @@ func (p *push) judge(ctx context.Context, u *Update, old ref, kinds map[string]s
 		return "Gitopia keeps only branches and tags", nil
 	case event.CheckName(u.Ref) != nil:
 		return "the name is too long, or is not one for a ref", nil
+	case strings.Contains(u.Ref, "@"):
+		return "Gitopia takes no @ in a name", nil
 	case u.Lease != nil && *u.Lease != u.Old && !u.Force:
 		return staleLease, nil
 	case u.New == "" && u.Ref == heads+p.Repo.DefaultBranch:
