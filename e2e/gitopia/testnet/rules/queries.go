@@ -140,7 +140,7 @@ var gitopiaQueries = []method{
 	}),
 	ask("RepositoryPullRequestAll", func(c *call, q *pb.PullRequestsRequest) *pb.PullRequestsResponse {
 		matching := filter(c, pulls.all(c, c.named(q.Owner, q.Name).Id), q.Option, func(p *pb.PullRequest) bool {
-			return inState(q.Option.GetState(), p.State, pb.PullRequest_State_value) && c.among(q.Option.GetReviewer(), p.Reviewers...)
+			return c.among(q.Option.GetReviewer(), p.Reviewers...) && inState(q.Option.GetState(), p.State, pb.PullRequest_State_value)
 		})
 		rows, page := pageByPosition(matching, q.Pagination, exact)
 		return &pb.PullRequestsResponse{PullRequests: rows, Pagination: page}
