@@ -94,6 +94,13 @@ func (s samples) mean() (sum time.Duration) {
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
+// few is the bench for operations that are many or slow.
+func (b *bench) few() *bench {
+	few := *b
+	few.runs = max(1, b.runs/5)
+	return &few
+}
+
 // g times G once.
 func (b *bench) g() time.Duration {
 	return timed(func() { b.reference.run("git", "commit", "--quiet", "--allow-empty", "--message", "G") })

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"gcc-toolkit/core/event"
 )
 
 // corpus is natural text that is wherever Go is: the sentences in the comments
@@ -71,23 +74,80 @@ func (c *corpus) checkpoint(random *rand.Rand) checkpoint {
 
 const historyBranches = 50
 
-// writeHistory writes n checkpoints for import, a minute apart and spread over
-// the branches, and returns the file's path.
-func (b *bench) writeHistory(n int) string {
-	path := filepath.Join(b.work, fmt.Sprint("history-", n, ".jsonl"))
-	f := must(os.Create(path))
+// writeImport writes a file for import, and returns its path.
+func (b *bench) writeImport(name string, fill func(io.Writer)) string {
+	f := must(os.Create(filepath.Join(b.work, name+".jsonl")))
 	defer f.Close()
 	out := bufio.NewWriter(f)
-	random := rand.New(rand.NewPCG(1, 1))
-	start := time.Now().Add(-time.Duration(n) * time.Minute)
-	for i := range n {
-		made := naturalText().checkpoint(random)
-		made.Timestamp = start.Add(time.Duration(i) * time.Minute).Format(time.RFC3339)
-		if made.Branch = "main"; i%historyBranches > 0 {
-			made.Branch = fmt.Sprint("task-", i%historyBranches)
-		}
-		check(json.NewEncoder(out).Encode(made))
-	}
+	fill(out)
 	check(out.Flush())
-	return path
+	return f.Name()
+}
+
+// writeHistory writes n checkpoints, a minute apart and spread over the branches.
+func (b *bench) writeHistory(n int) string {
+	return b.writeImport(fmt.Sprint("history-", n), func(out io.Writer) {
+		random := rand.New(rand.NewPCG(1, 1))
+		start := time.Now().Add(-time.Duration(n) * time.Minute)
+		for i := range n {
+			made := naturalText().checkpoint(random)
+			made.Timestamp = start.Add(time.Duration(i) * time.Minute).Format(time.RFC3339)
+			if made.Branch = "main"; i%historyBranches > 0 {
+				made.Branch = fmt.Sprint("task-", i%historyBranches)
+			}
+			check(json.NewEncoder(out).Encode(made))
+		}
+	})
+}
+
+// writeBranches writes the events of n branches that start from main one after
+// another, get four checkpoints each, and are merged or left active.
+func (b *bench) writeBranches(n int, status event.Status) string {
+	const each = 4
+	return b.writeImport(fmt.Sprint("branches-", status), func(out io.Writer) {
+		random := rand.New(rand.NewPCG(6, 6))
+		now := time.Now().Add(-time.Duration(n*(each+2)) * time.Minute)
+		add := func(ref event.Ref, content event.Content) {
+			now = now.Add(time.Minute)
+			header := event.Header{Clone: "bench", Clock: now.UnixMicro(), Time: event.TimeOf(now), Branch: ref}
+			must(out.Write(must(event.New(header, content)).AppendLine(nil)))
+		}
+		for i := range n {
+			ref := event.Ref(fmt.Sprint("task-", i))
+			state := &event.BranchState{
+				Description: pick(random, naturalText().sentences), Status: status, Entries: each,
+				Parent: event.Main, Fork: now.UnixMicro(), Created: event.TimeOf(now),
+			}
+			for range each {
+				made := naturalText().checkpoint(random)
+				add(ref, &event.Checkpoint{Message: made.Message, Type: "feature", Notes: made.Notes, Tags: made.Tags, Files: []event.File{{Path: made.Files[0]}}})
+			}
+			if status == event.Merged {
+				state.MergedInto = event.Main
+				add(event.Main, &event.Merge{Source: ref, Summary: state.Description, Commits: each, Total: each, Roadmap: true})
+			}
+			add(ref, state)
+		}
+		add(event.Main, &event.Checkpoint{Message: "Release", Type: "chore"})
+	})
+}
+
+// longNote returns a checkpoint with nearly 1 MiB of notes.
+func (c *corpus) longNote(seed int) checkpoint {
+	random := rand.New(rand.NewPCG(7, uint64(seed)))
+	var notes strings.Builder
+	for notes.Len() < 1<<20-1<<10 {
+		notes.WriteString(pick(random, c.sentences) + "\n")
+	}
+	made := c.checkpoint(random)
+	made.Notes = notes.String()
+	return made
+}
+
+func (b *bench) writeLongNotes(n int) string {
+	return b.writeImport("notes", func(out io.Writer) {
+		for i := range n {
+			check(json.NewEncoder(out).Encode(naturalText().longNote(i)))
+		}
+	})
 }

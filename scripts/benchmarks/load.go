@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"net"
-	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -50,35 +47,20 @@ func loadSuite(b *bench) {
 	l.measure("beside bad clients", loadCalls/5)
 	fmt.Printf("%d bad clients were shed.\n", shed())
 
-	check(l.server.Process.Signal(os.Interrupt))
-	check(l.server.Wait())
+	stop(l.server)
 	used := l.server.ProcessState.UserTime() + l.server.ProcessState.SystemTime()
 	fmt.Printf("The server used %.2f ms of CPU a call.\n", ms(used)/(loadCalls+loadCalls/5))
 	l.checkNothingIsLost()
 }
 
 func (b *bench) startLoad() *load {
-	free := must(net.Listen("tcp", "127.0.0.1:0"))
-	check(free.Close())
-	l := &load{address: free.Addr().String(), audit: filepath.Join(b.work, "audit.jsonl")}
+	l := &load{audit: filepath.Join(b.work, "audit.jsonl")}
 	for i := range loadRepos {
 		r := b.newProject(fmt.Sprint("load/", i), 20)
-		r.env = append(r.env, "GCC_MCP_AUTH_TOKEN="+loadToken, "GCC_MCP_AUDIT_SIGNING_KEY=bench-key")
+		r.env = append(r.env, "GCC_MCP_AUDIT_SIGNING_KEY=bench-key")
 		l.repos = append(l.repos, r)
 	}
-	_, port, _ := strings.Cut(l.address, ":")
-	l.server = l.repos[0].command("git-gcc", "mcp", "--transport", "streamable-http", "--port", port, "--directory", filepath.Join(b.work, "load"),
-		"--security-profile", "strict", "--auth-mode", "token", "--audit-log-file", l.audit)
-	l.server.Stderr = must(os.Create(filepath.Join(b.work, "server.log")))
-	check(l.server.Start())
-	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if resp, err := http.Get("http://" + l.address + "/healthz"); err == nil {
-			check(resp.Body.Close())
-			break
-		} else if time.Since(start) > 10*time.Second {
-			log.Panic(err)
-		}
-	}
+	l.server, l.address = l.repos[0].serveHTTP("--directory", filepath.Join(b.work, "load"), "--security-profile", "strict", "--audit-log-file", l.audit)
 	for i := range loadClients {
 		a := &agent{remote: dialHTTP(l.address, i/loadRepos%2 == 0), repo: l.repos[i%loadRepos], random: rand.New(rand.NewPCG(5, uint64(i)))}
 		l.agents = append(l.agents, a)

@@ -17,13 +17,14 @@ import (
 )
 
 var suites = map[string]func(*bench){
-	"chain":    chainSuite,
-	"load":     loadSuite,
-	"memory":   memorySuite,
-	"runners":  runnersSuite,
-	"sharing":  sharingSuite,
-	"syncs":    syncsSuite,
-	"worktree": worktreeSuite,
+	"chain":      chainSuite,
+	"load":       loadSuite,
+	"memory":     memorySuite,
+	"operations": operationsSuite,
+	"runners":    runnersSuite,
+	"sharing":    sharingSuite,
+	"syncs":      syncsSuite,
+	"worktree":   worktreeSuite,
 }
 
 func main() {

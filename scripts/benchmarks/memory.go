@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -59,8 +58,6 @@ func memorySuite(b *bench) {
 }
 
 func (b *bench) measureCLI(r *repo, size int) {
-	var log struct{ Entries []struct{ ID string } }
-	check(json.Unmarshal(r.run("git-gcc", "log", "--json"), &log))
 	random := rand.New(rand.NewPCG(3, 3))
 	commit := func(extra ...string) []string {
 		made := naturalText().checkpoint(random)
@@ -75,7 +72,7 @@ func (b *bench) measureCLI(r *repo, size int) {
 	}{
 		{"status", 1.6, fixed("status")},
 		{"log", 1.6, fixed("log")},
-		{"show", 1.6, fixed("show", log.Entries[0].ID)},
+		{"show", 1.6, fixed("show", r.lastID())},
 		{"list", 0, fixed("list")},
 		{"search, a rare word", limits(size, 3, 8), fixed("search", rareWord)},
 		{"search, a common word", limits(size, 3, 8), fixed("search", commonWord)},
@@ -118,10 +115,12 @@ func worktreeSuite(b *bench) {
 	r := b.newProject("worktree", 50_000)
 	r.write("src/0/file1.go", "changed\n")
 	fmt.Println("50,000 files, one of them changed")
-	few := *b
-	few.runs = max(5, b.runs/5)
+	few := b.few()
 	few.measure("git status, for comparison", 0, func(int) { r.run("git", "status", "--porcelain") })
 	few.measure("CLI commit, finding the files", 0, func(int) { r.run("git-gcc", "commit", "--message", "Found") })
 	few.measure("CLI commit --files", 2.2, func(int) { r.run("git-gcc", "commit", "--message", "Given", "--files", "src/0/file1.go") })
 	few.measure("CLI context", 0, func(int) { r.run("git-gcc", "context") })
+	few.measure("CLI context --files", 0, func(int) { r.run("git-gcc", "context", "--files", "src/0/file1.go") })
+	few.measure("CLI why PATH:LINE", 0, func(int) { r.run("git-gcc", "why", "src/0/file2.go:7") })
+	few.measure("CLI status", 1.6, func(int) { r.run("git-gcc", "status") })
 }

@@ -11,6 +11,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,6 +22,32 @@ import (
 
 const requestStart = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + loadToken +
 	"\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"
+
+// serveHTTP starts a server on loopback, with a token, and waits until it answers.
+func (r *repo) serveHTTP(flags ...string) (server *exec.Cmd, address string) {
+	free := must(net.Listen("tcp", "127.0.0.1:0"))
+	check(free.Close())
+	address = free.Addr().String()
+	_, port, _ := strings.Cut(address, ":")
+	server = r.command("git-gcc", append([]string{"mcp", "--transport", "streamable-http", "--port", port, "--auth-mode", "token"}, flags...)...)
+	server.Env = slices.Concat(r.env, []string{"GCC_MCP_AUTH_TOKEN=" + loadToken})
+	server.Stderr = must(os.Create(filepath.Join(r.bin, "..", "server.log")))
+	check(server.Start())
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		if resp, err := http.Get("http://" + address + "/healthz"); err == nil {
+			check(resp.Body.Close())
+			return server, address
+		} else if time.Since(start) > 10*time.Second {
+			log.Panic(err)
+		}
+	}
+}
+
+// stop ends a server as Ctrl-C would.
+func stop(server *exec.Cmd) {
+	check(server.Process.Signal(os.Interrupt))
+	check(server.Wait())
+}
 
 // remote is [client] for HTTP, on one connection of its own.
 type remote struct {
