@@ -29,7 +29,10 @@ const (
 const maxReply = 32 << 20
 
 // client follows no redirect, which could lead a token elsewhere.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{
+	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ExpectContinueTimeout: 15 * time.Second, IdleConnTimeout: 30 * time.Second},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // Patience returns how long the provider may be silent during a fetch.
 func (p *Provider) Patience() time.Duration { return fetchSilence * p.timeout }

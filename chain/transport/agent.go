@@ -7,10 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"gcc-toolkit/chain/provider"
 	"gcc-toolkit/chain/tx"
@@ -21,68 +18,20 @@ import (
 // AgentCommand is the command of this program that runs [Agent].
 const AgentCommand = "lfs agent"
 
-// agentEndpoint stands for a Gitopia remote in the settings of Git LFS, which
-// would take a gitopia:// URL for a host to reach by SSH.
-const agentEndpoint = "gitopia::lfs"
-
-// SetUpLFS has Git LFS leave a remote's transfers to [Agent], in the
-// repository's own settings. It does nothing if Git LFS is not in use.
-func SetUpLFS(ctx context.Context, g git.Runner, remote string) (inUse bool, _ error) {
-	config, err := g.Config(ctx)
-	if err != nil || config.Get("filter.lfs.smudge") == "" {
-		return false, err
-	}
-	self, err := program()
-	if err != nil {
-		return true, err
-	}
-	settings := [][2]string{
-		{"remote." + remote + ".lfsurl", agentEndpoint}, {"lfs." + agentEndpoint + ".standalonetransferagent", "gitopia"},
-		{"lfs.customtransfer.gitopia.path", self}, {"lfs.customtransfer.gitopia.args", AgentCommand},
-		{"lfs.customtransfer.gitopia.concurrent", "false"},
-	}
-	// The official tooling names one provider for all remotes, which comes first.
-	shared, _ := g.Output(ctx, "config", "--file=.lfsconfig", "lfs.url") // there is seldom one
-	for _, url := range []string{shared, config.Get("lfs.url")} {
-		if regexp.MustCompile(`^https?://[^/\s]+/\d+\.git$`).MatchString(url) {
-			settings = append(settings, [2]string{"lfs." + url + ".standalonetransferagent", "gitopia"})
-		}
-	}
-	for _, s := range settings {
-		if config.Get(s[0]) != s[1] && err == nil {
-			_, err = g.Output(ctx, "config", "--local", "--", s[0], s[1])
-		}
-	}
-	return true, err
-}
-
-// pushMark is locked while git pushes from a repository, and so while its
-// pre-push hook asks the agent to upload.
-func pushMark(ctx context.Context, g git.Runner) (*flock.Flock, error) {
-	config, err := g.Config(ctx)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := lfsFolder(ctx, g, config)
-	if err != nil {
-		return nil, err
-	}
-	return flock.New(filepath.Join(folder, "gitopia-push")), os.MkdirAll(filepath.Join(folder, "tmp"), 0o755)
-}
-
 // Agent is a custom transfer agent of Git LFS. It downloads from any provider,
 // and leaves uploads to the push, whose transaction must approve them.
 type Agent struct {
 	Call *tx.Call
 	Git  git.Runner
 
-	remote *Remote
-	mark   *flock.Flock
+	setup  *lfsSetup
+	remote *Remote // nil unless it is to download
 }
 
 type agentMessage struct {
-	Event  string `json:"event,omitempty"`
-	Remote string `json:"remote,omitempty"`
+	Event     string `json:"event,omitempty"`
+	Remote    string `json:"remote,omitempty"`
+	Operation string `json:"operation,omitempty"`
 	provider.LFSObject
 	Path  string      `json:"path,omitempty"`
 	Error *agentError `json:"error,omitempty"`
@@ -106,10 +55,10 @@ func (a *Agent) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		reply := agentMessage{Event: "complete", LFSObject: request.LFSObject}
 		switch {
 		case request.Event == "init":
-			reply, err = agentMessage{}, a.open(ctx, request.Remote)
-		case a.remote == nil || !isHex(request.OID, 64):
+			reply, err = agentMessage{}, a.open(ctx, request)
+		case a.setup == nil || !isHex(request.OID, 64):
 			err = errors.New("the request is not one that Git LFS makes")
-		case request.Event == "download":
+		case request.Event == "download" && a.remote != nil:
 			reply.Path, err = a.download(ctx, request.LFSObject)
 		default:
 			err = a.leaveToPush()
@@ -123,28 +72,41 @@ func (a *Agent) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 }
 
-func (a *Agent) open(ctx context.Context, remote string) (err error) {
-	url, err := a.Git.Output(ctx, "ls-remote", "--get-url", "--", remote)
-	if err == nil {
-		a.mark, err = pushMark(ctx, a.Git)
+func (a *Agent) open(ctx context.Context, init agentMessage) (err error) {
+	if a.setup, err = readLFS(ctx, a.Git, init.Remote); err != nil || init.Operation != "download" {
+		return err
 	}
-	if err == nil {
-		a.remote, err = Open(ctx, a.Call, url)
+	url, err := a.Git.Output(ctx, "ls-remote", "--get-url", "--", init.Remote)
+	if err != nil {
+		return err
 	}
+	if !strings.HasPrefix(url, scheme) {
+		return op.Errorf(op.InvalidInput, "the remote is no longer on Gitopia").Hintf("run 'git config --unset remote.%s.lfsurl'", init.Remote)
+	}
+	a.remote, err = Open(ctx, a.Call, url)
 	return err
 }
 
 func (a *Agent) leaveToPush() error {
-	free, err := a.mark.TryLock()
+	mark, err := a.setup.pushMark()
+	if err != nil {
+		return err
+	}
+	defer mark.Close()
+	free, err := mark.TryLock()
 	if free {
-		return errors.Join(a.mark.Unlock(), errors.New("on Gitopia, LFS objects go with the commits that name them: use 'git push'"))
+		return errors.New("on Gitopia, LFS objects go with the commits that name them: use 'git push'")
 	}
 	return err
 }
 
 // download returns a file that holds the object, for Git LFS to move.
 func (a *Agent) download(ctx context.Context, o provider.LFSObject) (string, error) {
-	f, err := os.CreateTemp(filepath.Join(filepath.Dir(a.mark.Path()), "tmp"), "gitopia")
+	folder := filepath.Join(a.setup.folder, "tmp")
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(folder, "gitopia")
 	if err != nil {
 		return "", err
 	}

@@ -88,7 +88,7 @@ func (c Checkout) Push(ctx context.Context, remote string, refspecs ...string) (
 	if !strings.HasPrefix(url, scheme) {
 		return nil, op.BadField("remote", "%.80q does not lead to a gitopia:// URL", remote)
 	}
-	p := &push{git: c.Git, atomic: true}
+	p := &push{git: c.Git, name: remote, atomic: true}
 	if p.updates, err = resolve(ctx, c.Git, refspecs); err != nil {
 		return nil, err
 	}
@@ -174,8 +174,7 @@ func resolve(ctx context.Context, g git.Runner, refspecs []string) (updates []*U
 	return updates, nil
 }
 
-// runHook runs the pre-push hook, if there is one. The push brings the LFS
-// objects itself.
+// runHook runs the pre-push hook, if there is one.
 func (c Checkout) runHook(ctx context.Context, p *push, remote, url string) error {
 	path, err := c.Git.Output(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks/pre-push")
 	if _, absent := exec.LookPath(path); err != nil || absent != nil {
@@ -194,7 +193,10 @@ func (c Checkout) runHook(ctx context.Context, p *push, remote, url string) erro
 	}
 	hook := proc.Command{
 		Name: "git", Args: []string{"-c", `alias.pre-push-hook=!"$GITOPIA_HOOK"`, "pre-push-hook", remote, url}, // for the shell and variables that git gives a hook
-		Dir: c.Git.Dir, Env: slices.Concat(c.Git.Env, []string{"GITOPIA_HOOK=" + path, "GIT_LFS_SKIP_PUSH=1"}), Stdin: lines.String(), Stdout: &said, Stderr: &said,
+		Dir: c.Git.Dir, Env: slices.Concat(c.Git.Env, []string{"GITOPIA_HOOK=" + path}), Stdin: lines.String(), Stdout: &said, Stderr: &said,
+	}
+	if lfs, _ := readLFS(ctx, c.Git, remote); lfs != nil { // the push reports a failure
+		hook.Env = append(hook.Env, "GIT_LFS_SKIP_PUSH=1") // as it brings those objects itself
 	}
 	status, err := hook.Run(ctx)
 	if err == nil && status != 0 {

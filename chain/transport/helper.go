@@ -151,14 +151,17 @@ func (h *Helper) prepareLFS(ctx context.Context, forPush bool) error {
 	if os.Getenv("GIT_DIR") == "" { // as for git ls-remote, outside a repository
 		return nil
 	}
-	inUse, err := SetUpLFS(ctx, h.git, h.Name)
-	if err != nil {
+	setup, err := readLFS(ctx, h.git, h.Name)
+	if setup == nil || err != nil {
+		return err
+	}
+	if err := setup.useAgent(ctx); err != nil {
 		fmt.Fprintln(h.Stderr, "warning: Git LFS is not set up for this remote:", text.Line(err.Error()))
 	}
-	if !inUse || !forPush {
+	if !forPush {
 		return nil
 	}
-	mark, err := pushMark(ctx, h.git)
+	mark, err := setup.pushMark()
 	if err != nil {
 		return err
 	}
@@ -206,7 +209,7 @@ func (h *Helper) push(ctx context.Context, refspecs []string) error {
 	for _, u := range updates {
 		u.Lease = h.leases[u.Ref]
 	}
-	p := &push{Remote: h.Remote, git: h.git, updates: updates, atomic: h.flags["atomic"]}
+	p := &push{Remote: h.Remote, git: h.git, name: h.Name, updates: updates, atomic: h.flags["atomic"]}
 	if h.flags["progress"] {
 		p.progress = h.Stderr
 	}

@@ -42,26 +42,11 @@ func parsePointer(blob string) (o provider.LFSObject, ok bool) {
 	return o, isHex(o.OID, 64) && o.Size > 0
 }
 
-// lfsFolder returns where Git LFS keeps a repository's files.
-func lfsFolder(ctx context.Context, g git.Runner, config git.Config) (string, error) {
-	common, err := g.Output(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
-	if folder := config.Get("lfs.storage"); filepath.IsAbs(folder) {
-		return folder, err
-	} else if folder != "" {
-		return filepath.Join(common, folder), err
-	}
-	return filepath.Join(common, "lfs"), err
-}
-
 // largeFiles returns the LFS objects that the plan's new objects point to and
 // that are not stored. A repository that Git LFS has never touched has none.
 func (p *push) largeFiles(ctx context.Context, pl *plan) (files []largeFile, _ error) {
-	config, err := p.git.Config(ctx)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := lfsFolder(ctx, p.git, config)
-	if err != nil || !disk.IsDir(filepath.Join(folder, "objects")) {
+	setup, err := readLFS(ctx, p.git, p.name)
+	if setup == nil || err != nil || !disk.IsDir(filepath.Join(setup.folder, "objects")) {
 		return nil, err
 	}
 	pointers, err := p.pointers(ctx, pl)
@@ -72,9 +57,9 @@ func (p *push) largeFiles(ctx context.Context, pl *plan) (files []largeFile, _ e
 	if err != nil {
 		return nil, err
 	}
-	incomplete, _ := op.ParseBool(config.Get("lfs.allowincompletepush")) // false unless it is true
+	incomplete, _ := op.ParseBool(setup.config.Get("lfs.allowincompletepush")) // false unless it is true
 	for o, path := range pointers {
-		file := filepath.Join(folder, "objects", o.OID[:2], o.OID[2:4], o.OID)
+		file := filepath.Join(setup.folder, "objects", o.OID[:2], o.OID[2:4], o.OID)
 		switch {
 		case stored[o.OID], incomplete && !disk.IsFile(file):
 			continue

@@ -148,17 +148,17 @@ func (p *push) judge(ctx context.Context, u *Update, old ref, kinds map[string]s
 // chain would take both a and a/b, and then no provider could serve it.
 func (pl *plan) settle(updates []*Update, atomic bool) {
 	after := maps.Clone(pl.refs)
-	for _, u := range updates {
-		if u.New == "" && u.Refused == "" {
-			delete(after, u.Ref)
-		}
-	}
 	seen := map[string]bool{}
 	for _, u := range updates {
 		if seen[u.Ref] {
 			u.Refused = "the push names it twice"
 		}
-		if seen[u.Ref] = true; u.Old != "" || u.New == "" || u.Refused != "" {
+		if seen[u.Ref] = true; u.New == "" && u.Refused == "" {
+			delete(after, u.Ref)
+		}
+	}
+	for _, u := range updates {
+		if u.Old != "" || u.New == "" || u.Refused != "" {
 			continue
 		}
 		for other := range after {

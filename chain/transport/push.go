@@ -23,6 +23,7 @@ var errOvertaken = op.Errorf(node.Conflict, "other pushes to the repository keep
 type push struct {
 	*Remote
 	git      git.Runner
+	name     string // of the remote in git's settings
 	updates  []*Update
 	atomic   bool      // one refusal refuses all
 	progress io.Writer // for git's own, or nil

@@ -96,11 +96,12 @@ func (p *push) uploadPack(ctx context.Context, to *provider.Provider, token *pro
 			return nil, to.Failf("refused %s: %s", u.Ref, strings.TrimSuffix(why+": "+report.Said, ": "))
 		}
 	}
-	patience := p.Call.Config.Timeout // for a node that lags behind the provider's
-	if report.Failed {
-		patience = 0
+	offer, err := p.Call.Node.PackOffer(ctx, p.Repo.Id, p.me)
+	if offer == nil && err == nil && !report.Failed {
+		// A proxy may have cut the reply short, or the node may lag behind the provider's.
+		_, _ = to.Refs(ctx, p.Repo.Id)
+		offer, err = p.awaitOffer(ctx, p.me, p.Call.Config.Timeout/3)
 	}
-	offer, err := p.awaitOffer(ctx, p.me, patience)
 	if offer != nil && (offer.OldCid != pl.pack.GetCid() || offer.MergeCommit != "" || offer.Delete || to.Address != "" && offer.Provider != to.Address) {
 		return nil, errOvertaken
 	}

@@ -18,6 +18,7 @@ import (
 
 var suites = map[string]func(*bench){
 	"chain":      chainSuite,
+	"clone":      cloneSuite,
 	"load":       loadSuite,
 	"memory":     memorySuite,
 	"operations": operationsSuite,

@@ -44,16 +44,19 @@ func TestNoRefIsSetForObjectsThatWereNotStored(t *testing.T) {
 	first := p.main()
 	p.commit("second.txt", "More\n")
 	for _, step := range []provider.Step{provider.Receive, provider.Repack, provider.Propose} {
-		p.Providers[0].Once(step, provider.Fail)
-		p.Providers[1].Once(step, provider.Fail)
+		p.Providers[0].Once(step, provider.Complain)
+		p.Providers[1].Once(step, provider.Complain)
 		p.fails("no storage provider could do it", "push", "origin", "main", "main:other")
 		equal(t, "main", p.main(), first)
 		equal(t, "what git believes", p.git("rev-parse", "origin/main"), first)
 	}
+	p.alone()
+	p.Providers[0].Once(provider.Pin, provider.Fail)
+	p.fails("took the objects, but did not store them", "push", "origin", "main")
 	equal(t, "the transactions", len(p.Proxy.Broadcasts()), 1)
 
 	// A ref to what is stored needs no new pack, whatever the failed pushes left in its way.
-	p.Providers[0].Once(provider.Propose, provider.Fail)
+	p.Providers[0].Once(provider.Propose, provider.Complain)
 	p.git("push", "origin", first+":refs/heads/other/old")
 	p.CheckStored(p.repo)
 	p.git("clone", "--quiet", p.url, t.TempDir())
@@ -184,7 +187,7 @@ func TestFailover(t *testing.T) {
 	p := newProject(t)
 	for _, step := range []provider.Step{provider.Health, provider.Advertise, provider.Receive, provider.Pin} {
 		id := p.commit("steps.txt", string(step))
-		p.Providers[0].At(step, provider.Fail)
+		p.Providers[0].At(step, provider.Complain)
 		p.git("push", "origin", "main")
 		equal(t, "main after a failure at "+string(step), p.main(), id)
 		p.CheckStored(p.repo)

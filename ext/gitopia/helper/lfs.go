@@ -58,7 +58,7 @@ var lfsInitOp = forge.New(op.Spec{
 	if _, err := repo.Git().Output(ctx, "config", "--file", path, "lfs.url", endpoint); err != nil {
 		return nil, err
 	}
-	_, err = transport.SetUpLFS(ctx, repo.Git(), in.Remote)
+	err = transport.SetUpLFS(ctx, repo.Git(), in.Remote)
 	return &op.Done{Message: fmt.Sprintf("Wrote .lfsconfig, which names %s. Commit it.", endpoint)}, err
 })
 
