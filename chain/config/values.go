@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 )
@@ -62,7 +63,7 @@ func path(s string) (_ string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return guard.Absolute(s)
+	return disk.Absolute(s)
 }
 
 // oneOf accepts the choices in any case. Other spellings of one follow it after "=".

@@ -11,7 +11,6 @@ import (
 	"gcc-toolkit/chain/coin"
 	"gcc-toolkit/chain/ledger"
 	"gcc-toolkit/chain/wallet"
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 )
 
@@ -140,12 +139,9 @@ func (c *Call) checkRate(by ledger.Signer) error {
 		if err != nil {
 			return err
 		}
-		if seconds := int(math.Ceil(wait.Seconds())); seconds > 0 {
-			type details struct {
-				RetryAfter int `json:"retry_after_seconds"`
-			}
-			return op.Errorf(guard.RateLimited, "the limit of %d transactions per %s is reached", limit.count, limit.per).
-				Hintf("try again in %d s; CHAIN_TX_PER_%s sets it", seconds, strings.ToUpper(limit.per)).With(details{seconds})
+		if wait > 0 {
+			return op.Errorf(op.RateLimited, "the limit of %d transactions per %s is reached", limit.count, limit.per).
+				Hintf("try again in %.0f s; CHAIN_TX_PER_%s sets it", math.Ceil(wait.Seconds()), strings.ToUpper(limit.per)).RetryAfter(wait)
 		}
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gcc-toolkit/chain/key"
-	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -17,7 +17,7 @@ import (
 func loadWeb(value string) (*Wallet, error) {
 	content := strings.TrimLeft(value, "\ufeff \t\r\n")
 	if !strings.HasPrefix(content, "{") {
-		path, err := guard.Absolute(value)
+		path, err := disk.Absolute(value)
 		if _, missing := os.Stat(path); err != nil || missing != nil {
 			return nil, op.Errorf(Failed, "it holds neither the web wallet's JSON nor the path of a file").Hintf("correct or unset it")
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/serve"
@@ -54,9 +55,9 @@ func (p *Program) serve(ctx context.Context, c *op.Call, in *mcpInput) (op.Resul
 // configure moves into the folder to serve, once the files that the settings
 // name have been found from where the user stands.
 func (in *mcpInput) configure(server *serve.Server) (*serve.Effective, error) {
-	dir, err := guard.Absolute(in.Directory)
+	dir, err := disk.Absolute(in.Directory)
 	if err == nil && in.File != "" {
-		in.File, err = guard.Absolute(in.File)
+		in.File, err = disk.Absolute(in.File)
 	}
 	if err != nil {
 		return nil, err

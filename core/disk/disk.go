@@ -1,6 +1,6 @@
-// Package disk holds the file operations that need more care than package os
-// takes: those that must survive a crash, and those inside a folder that a
-// checkout may have filled with symlinks.
+// Package disk holds what needs more care than packages os and filepath take:
+// writes that must survive a crash, and paths in a folder that a checkout may
+// have filled with symlinks.
 package disk
 
 import (

@@ -9,27 +9,40 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gcc-toolkit/core/disk"
 )
 
 // Setting is one value in git's configuration.
 type Setting struct {
 	Scope      string // system, global, local, worktree or command
 	Key, Value string // section and name are in lower case
+	File       string // where it stands, if in a file; a relative path starts from the top of the worktree
 }
+
+// Local reports whether the repository made the setting, and not its user.
+func (s Setting) Local() bool { return s.Scope == "local" || s.Scope == "worktree" }
+
+// Name returns the last part of the key.
+func (s Setting) Name() string { return s.Key[strings.LastIndexByte(s.Key, '.')+1:] }
 
 // Config is all of git's settings, from the weakest.
 type Config []Setting
 
 // Config reads the settings that apply where the runner runs.
 func (r Runner) Config(ctx context.Context) (Config, error) {
-	records, err := r.Records(ctx, "config", "-z", "--list", "--show-scope")
+	records, err := r.Records(ctx, "config", "-z", "--list", "--show-scope", "--show-origin")
 	var config Config
-	for ; len(records) >= 2; records = records[2:] {
-		key, value, valued := strings.Cut(records[1], "\n")
+	for ; len(records) >= 3; records = records[3:] {
+		key, value, valued := strings.Cut(records[2], "\n")
 		if !valued {
 			value = "true"
 		}
-		config = append(config, Setting{records[0], key, value})
+		s := Setting{Scope: records[0], Key: key, Value: value}
+		if file, ok := strings.CutPrefix(records[1], "file:"); ok {
+			s.File = file
+		}
+		config = append(config, s)
 	}
 	return config, err
 }
@@ -49,32 +62,23 @@ func (c Config) Environ() (env []string) {
 // were there: the user's and the system's, and then the repository's own.
 func (r Runner) ConfigFiles(ctx context.Context) (user, own []string, _ error) {
 	home, _ := os.UserHomeDir() // without one, git has no files there either
-	absolute := func(dir, path string) string {
-		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			return filepath.Join(home, rest)
-		} else if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
 	user = []string{filepath.Join(home, ".gitconfig"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")}
 	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"} {
 		if path := os.Getenv(name); path != "" {
-			user = append(user, absolute(r.Dir, path))
+			user = append(user, disk.From(r.Dir, path))
 		}
 	}
-	records, err := r.Records(ctx, "config", "-z", "--list", "--show-scope", "--show-origin")
-	for ; len(records) >= 3; records = records[3:] {
-		files := &user
-		if records[0] == "local" || records[0] == "worktree" {
+	config, err := r.Config(ctx)
+	for _, s := range config {
+		if s.File == "" {
+			continue
+		}
+		files, file := &user, disk.From(r.Dir, s.File)
+		if s.Local() {
 			files = &own
 		}
-		if origin, isFile := strings.CutPrefix(records[1], "file:"); isFile {
-			origin = absolute(r.Dir, origin)
-			*files = append(*files, origin)
-			if key, value, _ := strings.Cut(records[2], "\n"); strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") {
-				*files = append(*files, absolute(filepath.Dir(origin), value))
-			}
+		if *files = append(*files, file); strings.HasPrefix(s.Key, "include") && s.Name() == "path" {
+			*files = append(*files, disk.From(filepath.Dir(file), s.Value))
 		}
 	}
 	return slices.Compact(user), slices.Compact(own), err

@@ -47,7 +47,7 @@ func Find(ctx context.Context, dir string) (*Repo, error) {
 			}
 			return askGit(ctx, dir)
 		}
-		if exists(filepath.Join(top, "HEAD")) {
+		if disk.Exists(filepath.Join(top, "HEAD")) {
 			return askGit(ctx, dir)
 		}
 		if top == filepath.Dir(top) {
@@ -72,7 +72,7 @@ func readLayout(top string, dotGit fs.FileInfo) *Repo {
 		return &Repo{top, gitDir, gitDir}
 	}
 	gitDir = readPath(gitDir, "gitdir: ")
-	if gitDir == "" || !exists(filepath.Join(gitDir, "HEAD")) {
+	if gitDir == "" || !disk.Exists(filepath.Join(gitDir, "HEAD")) {
 		return nil
 	}
 	if common := readPath(filepath.Join(gitDir, "commondir"), ""); common != "" {
@@ -100,11 +100,6 @@ func readLine(file string) string {
 	return strings.TrimSpace(string(data))
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // askGit has git find the repository. A checkout can hold what looks like a git
 // folder, with settings that run programs; that is only part of the checkout.
 func askGit(ctx context.Context, dir string) (*Repo, error) {
@@ -112,7 +107,7 @@ func askGit(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil || os.Getenv("GIT_DIR") != "" || filepath.Dir(repo.GitDir) == repo.GitDir {
 		return repo, err
 	}
-	if inside, _ := filepath.Rel(repo.GitDir, dir); filepath.IsLocal(inside) {
+	if disk.Within(repo.GitDir, dir) {
 		if outer, err := Find(ctx, filepath.Dir(repo.GitDir)); err == nil && outer.Top != "" {
 			tracked, _ := outer.Git().Output(ctx, "--literal-pathspecs", "ls-files", "--", filepath.Join(repo.GitDir, "HEAD"))
 			if tracked != "" {
@@ -168,7 +163,7 @@ func (r *Repo) Worktree() string {
 
 // HasWorktree reports whether git still lists the worktree of that name.
 func (r *Repo) HasWorktree(name string) bool {
-	return name == "" || exists(filepath.Join(r.CommonDir, "worktrees", name))
+	return name == "" || disk.Exists(filepath.Join(r.CommonDir, "worktrees", name))
 }
 
 // Branch returns the branch that is checked out, or "" on a detached HEAD.
@@ -190,7 +185,7 @@ func (r *Repo) Head(ctx context.Context) string {
 	head := readLine(filepath.Join(r.GitDir, "HEAD"))
 	if ref, ok := strings.CutPrefix(head, "ref: "); ok && ref != "refs/heads/.invalid" {
 		head = readLine(filepath.Join(r.CommonDir, ref))
-		if head == "" && !exists(filepath.Join(r.CommonDir, "packed-refs")) {
+		if head == "" && !disk.Exists(filepath.Join(r.CommonDir, "packed-refs")) {
 			return ""
 		}
 	}

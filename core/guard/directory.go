@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 )
 
@@ -39,19 +40,6 @@ type suggestion struct {
 	Allowed    bool   `json:"allowed"`
 }
 
-// Absolute returns a path as a person typed it, made absolute.
-func Absolute(path string) (string, error) {
-	path = strings.TrimSpace(path)
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		path = home + rest
-	}
-	return filepath.Abs(path)
-}
-
 // resolve sets the folder that c works in: the one given or else its mapped
 // form, and never a parent of either. What exists outside the roots makes no
 // difference to the answer.
@@ -59,13 +47,13 @@ func (p Paths) resolve(c *op.Call, given string) error {
 	if len(given) > maxPath {
 		return op.BadField("directory", "must be at most %d bytes", maxPath)
 	}
-	requested, err := Absolute(given)
+	requested, err := disk.Absolute(given)
 	if err != nil {
 		return err
 	}
 	d := directoryDetails{Requested: requested, Given: given, Candidates: p.candidates(requested), Reason: outsideRoots}
 	for i, candidate := range d.Candidates {
-		resolved := realPath(candidate)
+		resolved := disk.Resolve("", candidate)
 		switch {
 		case !p.holds(resolved):
 			d.Blocked = append(d.Blocked, candidate)
@@ -94,7 +82,7 @@ func (p Paths) resolve(c *op.Call, given string) error {
 func (p Paths) candidates(path string) []string {
 	candidates := []string{path}
 	for _, m := range p.Mappings {
-		if rest, ok := within(m.From, path); ok {
+		if rest, _ := filepath.Rel(m.From, path); disk.Within(m.From, path) {
 			candidates = append(candidates, filepath.Join(m.To, rest))
 		}
 	}

@@ -1,15 +1,11 @@
 package guard
 
 import (
-	"math"
 	"sync"
 	"time"
 
 	"gcc-toolkit/core/op"
 )
-
-// RateLimited is the code of a call that came too soon.
-const RateLimited op.Code = "RATE_LIMITED"
 
 // Rates are the settings of a server's rate limits. Zero is no limit.
 type Rates struct {
@@ -74,10 +70,5 @@ func (w *window) check(now time.Time) error {
 	if len(w.calls) < w.limit {
 		return nil
 	}
-	type details struct {
-		RetryAfter int `json:"retry_after_seconds"`
-	}
-	seconds := int(math.Ceil((w.span - now.Sub(w.calls[0])).Seconds()))
-	return op.Errorf(RateLimited, "the limit of %d %s is reached", w.limit, w.what).
-		Hintf("try again in %d s", seconds).With(details{seconds})
+	return op.Errorf(op.RateLimited, "the limit of %d %s is reached", w.limit, w.what).RetryAfter(w.span - now.Sub(w.calls[0]))
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 )
 
@@ -68,7 +69,7 @@ func parseRoots(setting string) ([]string, error) {
 		if !filepath.IsAbs(root) {
 			return nil, fmt.Errorf("must hold absolute paths, not %q", root)
 		}
-		roots[i] = realPath(filepath.Clean(root))
+		roots[i] = disk.Resolve("", filepath.Clean(root))
 	}
 	return op.NonNil(roots), nil
 }
@@ -78,41 +79,15 @@ func (p *Paths) confine(dir string) error {
 	if len(p.Roots) > 0 {
 		return nil
 	}
-	if dir = realPath(dir); dir == filepath.Dir(dir) {
+	if dir = disk.Resolve("", dir); dir == filepath.Dir(dir) {
 		return fmt.Errorf("serving %s would open every folder: give --directory, or set GCC_MCP_ALLOWED_ROOTS", dir)
 	}
 	p.Roots = []string{dir}
 	return nil
 }
 
-// realPath resolves the symlinks in as much of an absolute path as exists. It
-// returns "" if a link leads nowhere, since writing through one makes its target.
-func realPath(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		return resolved
-	}
-	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
-	if _, err := os.Readlink(path); err == nil || name == "" || name == ".." {
-		return ""
-	}
-	if parent = realPath(parent); parent == "" {
-		return ""
-	}
-	return filepath.Join(parent, name)
-}
-
-// within returns path relative to dir, if it is dir or lies under it.
-func within(dir, path string) (string, bool) {
-	rest, err := filepath.Rel(dir, path)
-	return rest, err == nil && dir != "" && filepath.IsLocal(rest)
-}
-
 func (p Paths) holds(resolved string) bool {
-	return len(p.Roots) == 0 || slices.ContainsFunc(p.Roots, func(root string) bool {
-		_, ok := within(root, resolved)
-		return ok
-	})
+	return len(p.Roots) == 0 || slices.ContainsFunc(p.Roots, func(root string) bool { return disk.Within(root, resolved) })
 }
 
 // Allowed returns an error for a path that leads outside the roots.
@@ -128,7 +103,7 @@ func (p Paths) Allowed(path string) error {
 		// Joining would drop "link/..", which the system follows.
 		path = dir + string(filepath.Separator) + path
 	}
-	if len(path) <= maxPath && p.holds(realPath(path)) {
+	if len(path) <= maxPath && p.holds(disk.Resolve("", path)) {
 		return nil
 	}
 	return p.refuse(directoryDetails{Requested: path, Given: path, Candidates: []string{path}, Blocked: []string{path}, Reason: outsideRoots})

@@ -9,12 +9,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 )
 
 // tree makes root/repo and outside/repo, with links between them.
 func tree(t *testing.T) (at func(string) string) {
-	base := realPath(t.TempDir())
+	base := disk.Resolve("", t.TempDir())
 	at = func(path string) string { return base + filepath.FromSlash("/"+path) }
 	for _, dir := range []string{"root/repo", "root-too", "outside/repo"} {
 		must(t, os.MkdirAll(at(dir), 0o755))

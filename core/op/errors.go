@@ -17,6 +17,7 @@ const (
 	InvalidDirectory Code = "INVALID_DIRECTORY"
 	PermissionDenied Code = "PERMISSION_DENIED"
 	DiskFull         Code = "DISK_FULL"
+	RateLimited      Code = "RATE_LIMITED"
 	Timeout          Code = "TIMEOUT"
 	Canceled         Code = "CANCELED"
 	Internal         Code = "INTERNAL_ERROR"

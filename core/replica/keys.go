@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica/batch"
@@ -104,21 +105,9 @@ func identities(w *workspace.Workspace, r *remote, flag string) *team.Identities
 		}
 	}
 	for _, file := range filepath.SplitList(cmp.Or(flag, os.Getenv("GCC_IDENTITY"), r.config.Get("gcc.identity"))) {
-		ids.Files = append(ids.Files, userPath(w, file))
+		ids.Files = append(ids.Files, disk.From(w.Call.Dir, file))
 	}
 	return ids
-}
-
-// userPath returns the file that a person means by path.
-func userPath(w *workspace.Workspace, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, rest)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(w.Call.Dir, path)
 }
 
 func askPassphrase(file string) ([]byte, error) {

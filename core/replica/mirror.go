@@ -25,16 +25,27 @@ const (
 
 // mirrorSettings keep git's work small, and in the foreground. Batches share
 // too little for deltas to be worth the search.
-var mirrorSettings = [][2]string{
-	{"core.hooksPath", os.DevNull}, {"core.logAllRefUpdates", "false"}, {"core.fsync", "none"},
-	{"core.packedGitLimit", "32m"}, {"core.packedGitWindowSize", "8m"}, {"core.bigFileThreshold", "10m"},
-	{"core.compression", "1"}, {"pack.window", "0"}, {"pack.threads", "1"}, {"push.negotiate", "false"},
-	{"gc.autoDetach", "false"}, {"gc.packRefs", "false"}, {"gc.writeCommitGraph", "false"},
-	{"fetch.writeCommitGraph", "false"}, {"repack.writeBitmaps", "false"},
+var mirrorSettings = git.Config{
+	{Key: "core.hooksPath", Value: os.DevNull},
+	{Key: "core.logAllRefUpdates", Value: "false"},
+	{Key: "core.fsync", Value: "none"},
+	{Key: "core.packedGitLimit", Value: "32m"},
+	{Key: "core.packedGitWindowSize", Value: "8m"},
+	{Key: "core.bigFileThreshold", Value: "10m"},
+	{Key: "core.compression", Value: "1"},
+	{Key: "pack.window", Value: "0"},
+	{Key: "pack.threads", Value: "1"},
+	{Key: "push.negotiate", Value: "false"},
+	{Key: "gc.autoDetach", Value: "false"},
+	{Key: "gc.packRefs", Value: "false"},
+	{Key: "gc.writeCommitGraph", Value: "false"},
+	{Key: "fetch.writeCommitGraph", Value: "false"},
+	{Key: "repack.writeBitmaps", Value: "false"},
 	// All arrives as packs, which tidy joins. Unpacking would take another process.
-	{"fastimport.unpackLimit", "0"}, {"fetch.unpackLimit", "1"},
+	{Key: "fastimport.unpackLimit", Value: "0"},
+	{Key: "fetch.unpackLimit", Value: "1"},
 	// Git turns to this where no git-remote-gitopia is installed.
-	{"alias.remote-gitopia", "gitopia remote-helper --"},
+	{Key: "alias.remote-gitopia", Value: "gitopia remote-helper --"},
 }
 
 // mirror is a private bare repository with a copy of one remote's memory. The
@@ -56,10 +67,7 @@ type commit struct {
 // openMirror makes the mirror in dir, if need be. The caller keeps others out.
 // Git runs in top, from where a remote's relative path starts.
 func openMirror(dir, top string, r *remote, attended bool) (*mirror, error) {
-	settings := r.transport()
-	for _, s := range mirrorSettings {
-		settings = append(settings, git.Setting{Key: s[0], Value: s[1]})
-	}
+	settings := append(r.transport(), mirrorSettings...)
 	// Each place is named, since a git hook would hand us those of the repository.
 	env := []string{
 		"GIT_DIR=" + dir, "GIT_COMMON_DIR=" + dir, "GIT_OBJECT_DIRECTORY=" + filepath.Join(dir, "objects"),

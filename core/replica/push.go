@@ -77,12 +77,7 @@ func pause(ctx context.Context, losses int) error {
 	if losses == 0 {
 		return nil // the remote may have moved long ago
 	}
-	select {
-	case <-time.After(rand.N(50 * time.Millisecond << min(losses, 6))):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return op.Sleep(ctx, rand.N(50*time.Millisecond<<min(losses, 6)))
 }
 
 // parcel is a commit for the remote.

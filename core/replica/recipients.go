@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica/team"
 	"gcc-toolkit/core/workspace"
@@ -110,7 +111,7 @@ func readMembers(w *workspace.Workspace, arg string) ([]team.Member, error) {
 	if err == nil {
 		return members, nil
 	}
-	content, readErr := team.ReadFile(userPath(w, arg))
+	content, readErr := team.ReadFile(disk.From(w.Call.Dir, arg))
 	switch {
 	case readErr == nil:
 		if members, err = team.ParseMembers(content); err == nil {

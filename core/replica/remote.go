@@ -113,7 +113,7 @@ func (r *remote) defaultRef() string {
 func (r *remote) transport() (settings git.Config) {
 	for _, s := range r.config {
 		section, _, _ := strings.Cut(s.Key, ".")
-		name := s.Key[strings.LastIndexByte(s.Key, '.')+1:]
+		name := s.Name()
 		wanted := s.Scope != "system" && s.Scope != "global"
 		switch section {
 		case "core":

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 )
 
@@ -103,7 +103,7 @@ func (in *commandInput[P]) run(ctx context.Context, c *op.Call) (_ *Result, dir 
 	if err != nil {
 		return &Result{}, "", err
 	}
-	dir, err = guard.Absolute(in.Cwd)
+	dir, err = disk.Absolute(in.Cwd)
 	if err = cmp.Or(err, c.Allowed(dir)); err != nil {
 		return &Result{}, dir, err
 	}
@@ -120,6 +120,6 @@ func (in *commandInput[P]) run(ctx context.Context, c *op.Call) (_ *Result, dir 
 		}
 		request.Stdin = string(data)
 	}
-	r, err := execute(ctx, c, request, Resolve("", dir))
+	r, err := execute(ctx, c, request, disk.Resolve("", dir))
 	return r, dir, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/proc"
@@ -118,17 +119,19 @@ const (
 	ExecutionError op.Code = "EXECUTION_ERROR"
 )
 
+// UsualTimeout is the time for a command that moves no repository.
+const UsualTimeout = 30 * time.Second
+
 const (
-	usualTimeout = 30 * time.Second
-	slowTimeout  = 10 * time.Minute
-	maxAttempts  = 3
-	firstPause   = 250 * time.Millisecond
+	slowTimeout = 10 * time.Minute
+	maxAttempts = 3
+	firstPause  = 250 * time.Millisecond
 )
 
 // Ask runs the program for the runner's own information. It reports whether
 // that succeeded.
 func (j *Job) Ask(ctx context.Context, args ...string) (string, bool) {
-	ctx, cancel := context.WithTimeout(ctx, usualTimeout)
+	ctx, cancel := context.WithTimeout(ctx, UsualTimeout)
 	defer cancel()
 	var out strings.Builder
 	status, err := proc.Command{Name: j.program.Name(), Args: args, Dir: j.Dir, Env: j.Env, Stdout: &out}.Run(ctx)
@@ -137,7 +140,7 @@ func (j *Job) Ask(ctx context.Context, args ...string) (string, bool) {
 
 // prepare runs every check that needs the file system.
 func (j *Job) prepare(ctx context.Context) error {
-	if j.Effect != op.Read && InGitDir(j.Dir) {
+	if j.Effect != op.Read && disk.InGitDir(j.Dir) {
 		return Refuse("%s is among git's own files", j.Dir).Hintf("give a folder of the worktree as cwd")
 	}
 	repo, err := git.Find(ctx, j.Dir)
@@ -173,7 +176,7 @@ func (j *Job) run(ctx context.Context, timeout time.Duration) (*Attempt, Verdict
 		if !verdict.Retry || attempt.TimedOut || n == maxAttempts {
 			return attempt, verdict, nil
 		}
-		if err := Sleep(ctx, firstPause<<(n-1)); err != nil {
+		if err := op.Sleep(ctx, firstPause<<(n-1)); err != nil {
 			return nil, Verdict{}, err
 		}
 	}
@@ -199,14 +202,4 @@ func (j *Job) attempt(ctx context.Context, timeout time.Duration) (*Attempt, err
 		return nil, op.Errorf(ExecutionError, "%s could not be run: %v", name, err).Hintf("pass long text as stdin")
 	}
 	return a, nil
-}
-
-// Sleep waits for d, or until ctx ends.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

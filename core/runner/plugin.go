@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/core/guard"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 )
 
@@ -152,7 +152,7 @@ func installCommand(name string) *op.Op {
 		Examples: []string{"smcp install ~/smcp/plugins"},
 		Effect:   op.LocalWrite,
 	}, func(_ context.Context, _ *op.Call, in *installInput) (installed, error) {
-		dir, dirErr := guard.Absolute(in.Dir)
+		dir, dirErr := disk.Absolute(in.Dir)
 		binary, err := os.Executable()
 		if err = errors.Join(dirErr, err); err != nil {
 			return installed{}, err

@@ -96,7 +96,7 @@ func (j *Job) report(r *Result, a *Attempt, v Verdict, timeout time.Duration) er
 	case !*r.Success:
 		e := op.Errorf(cmp.Or(v.Cause.Code, failedCode(a.Status)), "%s failed with status %d", name, a.Status).Hintf("%s", v.Cause.Hint)
 		if v.Cause.Wait > 0 {
-			e.Details = RetryAfter(v.Cause.Wait)
+			return e.RetryAfter(v.Cause.Wait)
 		}
 		return e
 	}
@@ -104,10 +104,3 @@ func (j *Job) report(r *Result, a *Attempt, v Verdict, timeout time.Duration) er
 }
 
 func failedCode(status int) op.Code { return op.Code(fmt.Sprint("COMMAND_FAILED_", status)) }
-
-// RetryAfter returns the details of an error that waiting mends.
-func RetryAfter(wait time.Duration) any {
-	return struct {
-		Seconds int `json:"retry_after_seconds"`
-	}{int((wait + time.Second - 1) / time.Second)}
-}

@@ -126,7 +126,7 @@ func execute[P Program](ctx context.Context, c *op.Call, in *writeRequest[P], di
 
 	timeout := time.Duration(in.Timeout * float64(time.Second))
 	if timeout == 0 {
-		if timeout = usualTimeout; j.Slow {
+		if timeout = UsualTimeout; j.Slow {
 			timeout = slowTimeout
 		}
 	}

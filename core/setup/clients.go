@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"gcc-toolkit/core/disk"
 )
 
 // A Client is an editor or agent that Apply can set up.
@@ -24,7 +26,7 @@ func Clients() []Client {
 	var list []Client
 	for _, c := range clients() {
 		_, missing := exec.LookPath(c.program)
-		list = append(list, Client{c.name, c.title, missing == nil || err == nil && exists(c.folder(home))})
+		list = append(list, Client{c.name, c.title, missing == nil || err == nil && disk.Exists(c.folder(home))})
 	}
 	return list
 }
@@ -136,9 +138,4 @@ func (h home) zed() string {
 		return h.in(".config/zed")
 	}
 	return filepath.Join(h.xdg(), "zed")
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

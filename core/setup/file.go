@@ -7,8 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"gcc-toolkit/core/disk"
 )
 
 // maxFileBytes leaves room for ~/.claude.json, which grows to megabytes.
@@ -25,14 +26,14 @@ type settingsFile struct {
 
 func readSettings(path, checkout string) (f settingsFile, err error) {
 	f.path = path
-	if f.real, err = resolve(path); err != nil {
-		return f, err
+	if f.real = disk.Resolve(".", path); f.real == "" {
+		return f, errors.New("it lies behind a symbolic link to nothing")
 	}
 	if checkout != "" {
 		if f.checkout, err = filepath.EvalSymlinks(checkout); err != nil {
 			return f, err
 		}
-		if !inWorkTree(f.checkout, f.real) {
+		if !disk.Within(f.checkout, f.real) || disk.InGitDir(f.real[len(f.checkout):]) {
 			return f, fmt.Errorf("a symbolic link leads out of the work tree, to %q; remove the link, or pass --user", f.real)
 		}
 	}
@@ -50,24 +51,6 @@ func readSettings(path, checkout string) (f settingsFile, err error) {
 	f.info = info
 	f.text, err = os.ReadFile(f.real)
 	return f, err
-}
-
-// resolve follows the symbolic links in a path whose end may not exist yet.
-func resolve(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
-		return resolved, err
-	}
-	if exists(path) {
-		return "", fmt.Errorf("%s is a symbolic link to nothing", path)
-	}
-	dir, err := resolve(filepath.Dir(path))
-	return filepath.Join(dir, filepath.Base(path)), err
-}
-
-func inWorkTree(checkout, path string) bool {
-	rel, err := filepath.Rel(checkout, path)
-	return err == nil && filepath.IsLocal(rel) && !slices.Contains(strings.Split(strings.ToLower(rel), string(filepath.Separator)), ".git")
 }
 
 // open returns the folder to write through and the file's name in it. A root

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gcc-toolkit/core/disk"
 )
 
 // sandbox returns a folder that holds an empty home and an empty work tree.
@@ -73,7 +75,7 @@ func TestEveryClientAndScope(t *testing.T) {
 				result, err := Apply(srv, c.title, step.opts)
 				must(t, err)
 				for _, f := range result.Files {
-					if f.Action != step.want || exists(f.Path) != step.written || (f.Preview != "") != step.opts.DryRun ||
+					if f.Action != step.want || disk.Exists(f.Path) != step.written || (f.Preview != "") != step.opts.DryRun ||
 						strings.HasPrefix(f.Path, srv.Root) != (result.Scope == Project) {
 						t.Errorf("%s %+v: %+v", c.name, step.opts, f)
 					}

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"gcc-toolkit/core/disk"
 )
 
 // A target is one entry in one settings file.
@@ -98,7 +100,7 @@ func zed(s site) []target {
 
 func opencode(s site) []target {
 	settings := s.file(".", s.home.opencode(), "opencode.json")
-	if !exists(settings) && exists(settings+"c") {
+	if !disk.Exists(settings) && disk.Exists(settings+"c") {
 		settings += "c"
 	}
 	value := struct {

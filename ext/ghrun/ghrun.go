@@ -10,6 +10,7 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -80,8 +81,8 @@ func (program) Prepare(_ context.Context, j *runner.Job) error {
 	}
 	switch j.Command {
 	case "repo clone", "gist clone":
-		path := runner.Resolve(j.Dir, j.Operand(1))
-		if path == "" || runner.InGitDir(path) {
+		path := disk.Resolve(j.Dir, j.Operand(1))
+		if path == "" || disk.InGitDir(path) {
 			return runner.Refuse("%.200s is among git's own files", j.Operand(1)).Hintf("name another folder")
 		}
 		j.Slow = true

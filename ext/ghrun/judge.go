@@ -9,13 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
 
 var symptoms = []runner.Symptom{
-	runner.Shows("rate limit|http 429|status code: 429|submitted too quickly", guard.RateLimited, "rate_limit_error", ""),
+	runner.Shows("rate limit|http 429|status code: 429|submitted too quickly", op.RateLimited, "rate_limit_error", ""),
 	runner.Shows("http 50|status code: 50|unexpected end of json|connection reset|unexpected eof|: eof|i/o timeout|handshake timeout|something went wrong while executing", runner.Unavailable,
 		"remote_error", "GitHub is not answering; try again later"),
 	runner.Shows("error connecting to|connection refused|no such host", runner.Unavailable, "remote_error", "check the network"),
@@ -41,7 +40,7 @@ func (program) Judge(ctx context.Context, j *runner.Job, a *runner.Attempt) runn
 	switch {
 	case a.Stderr == "" && a.Stdout != "" && !a.TimedOut && (j.Command == "pr checks" || j.Has("exit-status")):
 		return runner.Verdict{Answer: true}
-	case cause.Code == guard.RateLimited:
+	case cause.Code == op.RateLimited:
 		cause.Wait = limitWait(ctx, j, a)
 		cause.Hint = fmt.Sprintf("wait %.0f s before the next request", cause.Wait.Seconds())
 	case cause.Code == runner.Exists && j.Command == "label create":

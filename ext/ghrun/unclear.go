@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/runner"
 )
 
@@ -80,7 +81,7 @@ func givenBody(j *runner.Job) (string, bool) {
 	case "-":
 		return j.Stdin, true
 	default:
-		data, err := os.ReadFile(runner.Resolve(j.Dir, file))
+		data, err := os.ReadFile(disk.Resolve(j.Dir, file))
 		return string(data), err == nil
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/ext/github/api"
@@ -108,7 +107,7 @@ func showChecks(ctx context.Context, c *op.Call, in *checksInput) (*checksOutput
 			break
 		}
 		c.Progress(int64(finished), int64(len(out.Checks)))
-		if err := runner.Sleep(ctx, min(pause, left)); err != nil {
+		if err := op.Sleep(ctx, min(pause, left)); err != nil {
 			return nil, err
 		}
 	}

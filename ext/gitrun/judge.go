@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -19,7 +18,7 @@ var symptoms = []runner.Symptom{
 	runner.Shows("would be overwritten|you have unstaged changes", runner.Conflict, "merge_error", "commit or stash the local changes first"),
 	runner.Shows("non-fast-forward|(fetch first)|(stale info)|divergent branches|not possible to fast-forward", runner.Conflict, "remote_error",
 		"the branches have diverged: pull --rebase, then try again"),
-	{Phrases: "returned error: 429|rate limit", Cause: runner.Cause{Code: guard.RateLimited, Type: "rate_limit_error", Hint: "wait 60 s, then try again", Wait: time.Minute}},
+	{Phrases: "returned error: 429|rate limit", Cause: runner.Cause{Code: op.RateLimited, Type: "rate_limit_error", Hint: "wait 60 s, then try again", Wait: time.Minute}},
 	runner.Shows("authentication failed|could not read username|could not read password|permission denied (|host key verification|returned error: 401|returned error: 403",
 		runner.Unauthorized, "authentication_error", "the user must sign in, through a credential helper or an SSH agent"),
 	runner.Shows("returned error: 50|connection reset|early eof|hung up unexpectedly|empty reply from server|temporary failure", runner.Unavailable, "remote_error",

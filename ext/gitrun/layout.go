@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/runner"
 )
 
@@ -35,15 +37,15 @@ func (r *repository) checkLayout(ctx context.Context) error {
 }
 
 func (r *repository) trusted(ctx context.Context) bool {
-	return slices.ContainsFunc(r.settings(ctx), func(s setting) bool {
-		return !s.local && strings.EqualFold(s.key, trustKey) && runner.Resolve(r.Dir, s.value) == r.Root
+	return slices.ContainsFunc(r.settings(ctx), func(s git.Setting) bool {
+		return !s.Local() && strings.EqualFold(s.Key, trustKey) && disk.Resolve(r.Dir, s.Value) == r.Root
 	})
 }
 
 // misplaced checks that the worktree and the git folder belong to each other.
 func (r *repository) misplaced(ctx context.Context) string {
 	nearest := r.Dir
-	for !exists(filepath.Join(nearest, ".git")) {
+	for !disk.Exists(filepath.Join(nearest, ".git")) {
 		if nearest == filepath.Dir(nearest) {
 			nearest = ""
 			break
@@ -54,14 +56,14 @@ func (r *repository) misplaced(ctx context.Context) string {
 	if repo.Top == "" && nearest == "" {
 		return r.foreignCommonDir()
 	}
-	if repo.Top == "" && !runner.Within(dotGit, repo.GitDir) {
+	if repo.Top == "" && !disk.Within(dotGit, repo.GitDir) {
 		return "it is a bare repository among another's files"
 	}
 	worktree := ""
 	if r.mentions("worktree") {
 		for _, s := range r.settings(ctx) {
-			if s.local && s.key == "core.worktree" {
-				worktree = runner.Resolve(repo.GitDir, s.value)
+			if s.Local() && s.Key == "core.worktree" {
+				worktree = disk.Resolve(repo.GitDir, s.Value)
 			}
 		}
 	}
@@ -70,15 +72,15 @@ func (r *repository) misplaced(ctx context.Context) string {
 	case repo.Top == "":
 	case repo.Top != nearest, worktree != "" && worktree != nearest:
 		return "core.worktree points away from it"
-	case err == nil && info.IsDir() && repo.GitDir == dotGit, worktree == nearest, runner.Within(nearest, repo.GitDir):
-	case runner.Resolve(repo.GitDir, firstLine(filepath.Join(repo.GitDir, "gitdir"))) != dotGit:
+	case err == nil && info.IsDir() && repo.GitDir == dotGit, worktree == nearest, disk.Within(nearest, repo.GitDir):
+	case disk.Resolve(repo.GitDir, firstLine(filepath.Join(repo.GitDir, "gitdir"))) != dotGit:
 		return "its .git leads to a repository that does not know it"
 	}
 	return r.foreignCommonDir()
 }
 
 func (r *repository) foreignCommonDir() string {
-	if exists(filepath.Join(r.Repo.GitDir, "commondir")) && filepath.Dir(r.Repo.GitDir) != filepath.Join(r.Repo.CommonDir, "worktrees") {
+	if disk.Exists(filepath.Join(r.Repo.GitDir, "commondir")) && filepath.Dir(r.Repo.GitDir) != filepath.Join(r.Repo.CommonDir, "worktrees") {
 		return "its commondir leads to another repository"
 	}
 	return ""
@@ -94,7 +96,7 @@ func (r *repository) borrowed() string {
 		entries, _ := os.ReadDir(dirs[0]) // what we cannot list, git cannot use
 		for _, entry := range entries {
 			name := entry.Name()
-			if entry.Type() == fs.ModeSymlink && name != "hooks" && name != "exclude" && !runner.Within(common, runner.Resolve(dirs[0], name)) {
+			if entry.Type() == fs.ModeSymlink && name != "hooks" && name != "exclude" && !disk.Within(common, disk.Resolve(dirs[0], name)) {
 				return "its " + name + " is a link to somewhere else"
 			}
 			// Git shows what is in these, or quotes it in errors.

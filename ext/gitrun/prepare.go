@@ -3,21 +3,21 @@ package gitrun
 import (
 	"context"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
 
 // plainOutput overrides the settings that dress output for a terminal.
-var plainOutput = []setting{
-	{key: "core.quotePath", value: "false"}, {key: "color.ui", value: "never"}, {key: "color.diff", value: "never"},
-	{key: "color.status", value: "never"}, {key: "color.branch", value: "never"}, {key: "color.grep", value: "never"},
-	{key: "protocol.ext.allow", value: "never"},
+var plainOutput = git.Config{
+	{Key: "core.quotePath", Value: "false"}, {Key: "color.ui", Value: "never"}, {Key: "color.diff", Value: "never"},
+	{Key: "color.status", Value: "never"}, {Key: "color.branch", Value: "never"}, {Key: "color.grep", Value: "never"},
+	{Key: "protocol.ext.allow", Value: "never"},
 }
 
 func (program) Prepare(ctx context.Context, j *runner.Job) error {
@@ -49,20 +49,12 @@ func (program) Prepare(ctx context.Context, j *runner.Job) error {
 		}
 	}
 	if group != "config" { // which would report the overrides as the user's
-		j.Env = append(j.Env, environment(overrides)...)
+		j.Env = append(j.Env, overrides.Environ()...)
 	}
 	if j.Call.Terminal == nil {
 		chooseView(j)
 	}
 	return nil
-}
-
-func environment(settings []setting) []string {
-	var config git.Config
-	for _, s := range settings {
-		config = append(config, git.Setting{Key: s.key, Value: s.value})
-	}
-	return config.Environ()
 }
 
 // checkOperands covers the operands that git does not itself keep inside the
@@ -105,7 +97,7 @@ func (r *repository) checkDiff() error {
 		// Git also takes a path for outside if it leaves by name and comes back.
 		prefix, _ := filepath.Rel(r.Root, r.Dir)
 		climbs := !filepath.IsAbs(operand) && !filepath.IsLocal(filepath.Join(prefix, operand))
-		if climbs || !runner.Within(r.Root, path) || r.Repo.Top == "" && exists(runner.Resolve(r.Dir, operand)) {
+		if climbs || !disk.Within(r.Root, path) || r.Repo.Top == "" && disk.Exists(disk.Resolve(r.Dir, operand)) {
 			return runner.Refuse("%.200s is outside the worktree", operand).Hintf("name revisions, or paths in the repository")
 		}
 	}
@@ -113,8 +105,8 @@ func (r *repository) checkDiff() error {
 }
 
 func (r *repository) checkDestination(folder string) error {
-	path := runner.Resolve(r.Dir, folder)
-	if path == "" || runner.InGitDir(path) || r.Repo != nil && r.Repo.Top != "" && runner.Within(r.Repo.CommonDir, path) {
+	path := disk.Resolve(r.Dir, folder)
+	if path == "" || disk.InGitDir(path) || r.Repo != nil && r.Repo.Top != "" && disk.Within(r.Repo.CommonDir, path) {
 		return runner.Refuse("%.200s is among git's own files, or behind a broken link", folder).Hintf("name another folder")
 	}
 	return r.Call.Allowed(path)
@@ -141,13 +133,13 @@ func (r *repository) checkRemote(remote string) error {
 		return runner.Refuse("%.200s is not expanded here", remote).Hintf("give the full path")
 	}
 	// Git tries the path from both folders, and with the suffix.
-	for _, path := range []string{runner.Resolve(r.Dir, remote), runner.Resolve(r.Root, remote), runner.Resolve(r.Dir, remote+".git"), runner.Resolve(r.Root, remote+".git")} {
-		if strings.ContainsAny(remote, `/\`) && !strings.Contains(remote, ":") || exists(path) {
+	for _, path := range []string{disk.Resolve(r.Dir, remote), disk.Resolve(r.Root, remote), disk.Resolve(r.Dir, remote+".git"), disk.Resolve(r.Root, remote+".git")} {
+		if strings.ContainsAny(remote, `/\`) && !strings.Contains(remote, ":") || disk.Exists(path) {
 			if err := r.Call.Allowed(path); err != nil {
 				return err
 			}
 		}
-		if r.Repo != nil && r.Repo.Top != "" && runner.Within(r.Root, path) && exists(filepath.Join(path, "HEAD")) {
+		if r.Repo != nil && r.Repo.Top != "" && disk.Within(r.Root, path) && disk.Exists(filepath.Join(path, "HEAD")) {
 			return runner.Refuse("%.200s is a bare repository among the worktree's files", remote).Hintf("move it out of the worktree")
 		}
 	}
@@ -167,15 +159,10 @@ func (r *repository) checksOutPath(ctx context.Context) bool {
 }
 
 func (r *repository) pushIsForced(ctx context.Context) bool {
-	return slices.ContainsFunc(r.settings(ctx), func(s setting) bool {
-		if r.Operands != nil && !strings.HasPrefix(s.key, "remote."+r.Operands[0]+".") {
+	return slices.ContainsFunc(r.settings(ctx), func(s git.Setting) bool {
+		if r.Operands != nil && !strings.HasPrefix(s.Key, "remote."+r.Operands[0]+".") {
 			return false
 		}
-		return matchesKey("remote.*.mirror", s.key) && s.value != "false" || matchesKey("remote.*.push", s.key) && strings.HasPrefix(s.value, "+")
+		return matchesKey("remote.*.mirror", s.Key) && s.Value != "false" || matchesKey("remote.*.push", s.Key) && strings.HasPrefix(s.Value, "+")
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -11,15 +11,17 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/runner"
 )
 
 // sealed are the settings of every read, whoever would set them otherwise.
-var sealed = []setting{
-	{key: "core.fsmonitor", value: "false"}, {key: "core.hooksPath", value: os.DevNull},
-	{key: "log.showSignature", value: "false"}, {key: "gpg.program"}, {key: "gpg.ssh.program"}, {key: "gpg.x509.program"},
-	{key: "diff.submodule", value: "short"}, {key: "status.submoduleSummary", value: "false"}, {key: "submodule.recurse", value: "false"},
-	{key: "log.diffMerges", value: "separate"},
+var sealed = git.Config{
+	{Key: "core.fsmonitor", Value: "false"}, {Key: "core.hooksPath", Value: os.DevNull},
+	{Key: "log.showSignature", Value: "false"}, {Key: "gpg.program"}, {Key: "gpg.ssh.program"}, {Key: "gpg.x509.program"},
+	{Key: "diff.submodule", Value: "short"}, {Key: "status.submoduleSummary", Value: "false"}, {Key: "submodule.recurse", Value: "false"},
+	{Key: "log.diffMerges", Value: "separate"},
 }
 
 // hazards are the settings that a read takes from the user, but not from the
@@ -41,7 +43,7 @@ var hazardWords = []string{"filter", "extension", "textconv", "command", "revsfi
 
 // seal keeps a read from writing, running a program or reading elsewhere. It
 // returns the settings to override.
-func (r *repository) seal(ctx context.Context) ([]setting, error) {
+func (r *repository) seal(ctx context.Context) (git.Config, error) {
 	r.Env = append(r.Env, "GIT_OPTIONAL_LOCKS=0")
 	if r.ReadTool || r.Call.Frozen {
 		r.Env = append(r.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
@@ -72,26 +74,26 @@ func (r *repository) seal(ctx context.Context) ([]setting, error) {
 
 // neutralise returns the user's value, or a neutral one, for each hazard that
 // a repository has set.
-func (r *repository) neutralise(settings []setting) (overrides []setting) {
+func (r *repository) neutralise(settings git.Config) (overrides git.Config) {
 	var ignored []string
 	for _, s := range settings {
 		for _, hazard := range hazards {
-			if !s.local || !matchesKey(hazard.keys, s.key) {
+			if !s.Local() || !matchesKey(hazard.keys, s.Key) {
 				continue
 			}
-			if hazard.file && !strings.ContainsAny(s.value, "~%") && r.holds(runner.Resolve(r.Root, s.value)) {
+			if hazard.file && !strings.ContainsAny(s.Value, "~%") && r.holds(disk.Resolve(r.Root, s.Value)) {
 				continue
 			}
-			override := setting{key: s.key, value: hazard.neutral}
+			override := git.Setting{Key: s.Key, Value: hazard.neutral}
 			for _, own := range settings {
-				if !own.local && own.key == s.key {
-					override.value = own.value
+				if !own.Local() && own.Key == s.Key {
+					override.Value = own.Value
 				}
 			}
-			if overrides = append(overrides, override); override.value != s.value {
-				ignored = append(ignored, s.key)
+			if overrides = append(overrides, override); override.Value != s.Value {
+				ignored = append(ignored, s.Key)
 			}
-			if s.key == "blame.ignorerevsfile" && r.Takes("ignore-revs-file") {
+			if s.Key == "blame.ignorerevsfile" && r.Takes("ignore-revs-file") {
 				r.Prepend("--no-ignore-revs-file") // its values add up
 			}
 		}
@@ -104,8 +106,8 @@ func (r *repository) neutralise(settings []setting) (overrides []setting) {
 
 // sealSubmodules covers the git that status and diff start in each submodule,
 // under that submodule's settings.
-func (r *repository) sealSubmodules(ctx context.Context) (overrides []setting) {
-	if !r.Has("ignore-submodules") && !exists(filepath.Join(r.Root, ".gitmodules")) {
+func (r *repository) sealSubmodules(ctx context.Context) (overrides git.Config) {
+	if !r.Has("ignore-submodules") && !disk.Exists(filepath.Join(r.Root, ".gitmodules")) {
 		r.Prepend("--ignore-submodules=dirty")
 		return nil
 	}
@@ -117,7 +119,7 @@ func (r *repository) sealSubmodules(ctx context.Context) (overrides []setting) {
 			if !strings.HasPrefix(entry, "160000 ") {
 				continue
 			}
-			if dir := runner.Resolve(queue[0], name); !seen[dir] && exists(filepath.Join(dir, ".git")) {
+			if dir := disk.Resolve(queue[0], name); !seen[dir] && disk.Exists(filepath.Join(dir, ".git")) {
 				seen[dir], queue = true, append(queue, dir)
 				overrides = append(overrides, r.neutralise(r.settingsOf(ctx, dir))...)
 			}

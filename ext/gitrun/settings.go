@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/secret"
 )
@@ -16,14 +19,7 @@ import (
 type repository struct {
 	*runner.Job
 	text   *string // of its own settings files, in lower case
-	listed []setting
-}
-
-// setting is one entry of git's configuration.
-type setting struct {
-	key, value string
-	local      bool   // the repository made it, not the user
-	file       string // where it stands
+	listed git.Config
 }
 
 // mentions reports whether the repository may have a setting with one of the
@@ -37,22 +33,19 @@ func (r *repository) mentions(words ...string) bool {
 	return slices.ContainsFunc(append(words, "include"), func(word string) bool { return strings.Contains(*r.text, word) })
 }
 
-func (r *repository) settings(ctx context.Context) []setting {
+func (r *repository) settings(ctx context.Context) git.Config {
 	if r.listed == nil {
 		r.listed = r.settingsOf(ctx, r.Dir)
 	}
 	return r.listed
 }
 
-func (r *repository) settingsOf(ctx context.Context, dir string) []setting {
+func (r *repository) settingsOf(ctx context.Context, dir string) git.Config {
+	ctx, cancel := context.WithTimeout(ctx, runner.UsualTimeout)
+	defer cancel()
 	// Settings that git cannot read stop the command itself, with git's message.
-	out, _ := r.Ask(ctx, "-C", dir, "config", "--list", "--null", "--show-scope", "--show-origin")
-	settings := []setting{}
-	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
-		key, value, _ := strings.Cut(fields[2], "\n")
-		settings = append(settings, setting{key, value, fields[0] == "local" || fields[0] == "worktree", strings.TrimPrefix(fields[1], "file:")})
-	}
-	return settings
+	config, _ := git.Runner{Dir: dir}.Config(ctx)
+	return op.NonNil(config)
 }
 
 // secrets returns the credentials among the settings, which config can print
@@ -60,12 +53,12 @@ func (r *repository) settingsOf(ctx context.Context, dir string) []setting {
 // from outside itself counts as one.
 func (r *repository) secrets(ctx context.Context) (secrets []string) {
 	for _, s := range r.settings(ctx) {
-		name := s.key[strings.LastIndexByte(s.key, '.')+1:]
-		outside := s.local && r.Repo != nil && !r.holds(runner.Resolve(r.Root, s.file)) && !r.trusted(ctx)
+		name := s.Name()
+		outside := s.Local() && r.Repo != nil && !r.holds(disk.Resolve(r.Root, s.File)) && !r.trusted(ctx)
 		if outside || name == "extraheader" || name == "pass" || name == "smtppass" || secret.SensitiveKey(name) {
-			secrets = append(secrets, s.value)
+			secrets = append(secrets, s.Value)
 		}
-		for _, address := range []string{s.value, strings.TrimSuffix(strings.TrimPrefix(s.key, "url."), "."+name)} {
+		for _, address := range []string{s.Value, strings.TrimSuffix(strings.TrimPrefix(s.Key, "url."), "."+name)} {
 			if u, err := url.Parse(address); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
 				if _, hasPassword := u.User.Password(); !hasPassword && len(u.User.Username()) >= 20 {
 					secrets = append(secrets, u.User.Username()) // a token in place of a name
@@ -78,5 +71,5 @@ func (r *repository) secrets(ctx context.Context) (secrets []string) {
 
 // holds reports whether a path is in the worktree or the git folder.
 func (r *repository) holds(path string) bool {
-	return runner.Within(r.Root, path) || runner.Within(r.Repo.CommonDir, path)
+	return disk.Within(r.Root, path) || disk.Within(r.Repo.CommonDir, path)
 }

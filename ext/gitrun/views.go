@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -38,7 +39,7 @@ func noteOperation(j *runner.Job) {
 		{"MERGE_HEAD", "merge"}, {"rebase-merge", "rebase"}, {"rebase-apply", "rebase or am"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
 	} {
-		if j.Repo != nil && exists(filepath.Join(j.Repo.GitDir, marker[0])) {
+		if j.Repo != nil && disk.Exists(filepath.Join(j.Repo.GitDir, marker[0])) {
 			j.Notes = append(j.Notes, "a "+marker[1]+" is in progress")
 		}
 	}

@@ -49,7 +49,7 @@ func Install(ctx context.Context, repo *git.Repo) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if inside, err := filepath.Rel(repo.CommonDir, dir); err != nil || !filepath.IsLocal(inside) {
+	if !disk.Within(repo.CommonDir, dir) {
 		var lines strings.Builder
 		for _, h := range hooks {
 			fmt.Fprintf(&lines, "\n  %s: %s", h.name, strings.TrimSpace(h.line()))
@@ -74,7 +74,7 @@ func (h hook) install(file string) error {
 	script := string(data)
 	first, rest, _ := strings.Cut(script, "\n")
 	switch {
-	case disk.Stamp(file) == "":
+	case !disk.Exists(file):
 		return write(file, shebang+h.line())
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
@@ -83,7 +83,7 @@ func (h hook) install(file string) error {
 	case disk.IsFile(file) && runnable(file) && isShell(first):
 		// It stays where it is, since scripts find their helpers by their own path.
 		return write(file, first+"\n"+h.line()+rest)
-	case disk.Stamp(file+asideSuffix) != "":
+	case disk.Exists(file + asideSuffix):
 		return op.Errorf(op.InvalidDirectory, "%s is in the way", file+asideSuffix).Hintf("remove it, if %s has replaced it", file)
 	}
 	ours := shebang + h.line()
@@ -130,7 +130,7 @@ func (h hook) remove(file string) error {
 		return nil
 	case rest != shebang && rest != shebang+handOver:
 		return write(file, rest)
-	case disk.Stamp(file+asideSuffix) != "":
+	case disk.Exists(file + asideSuffix):
 		return os.Rename(file+asideSuffix, file)
 	}
 	return os.Remove(file)

@@ -20,7 +20,6 @@ import (
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
 
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -164,15 +163,15 @@ func (c *Client) send(ctx context.Context, method, address string, in any, repea
 		switch {
 		case failure == nil:
 			return r, nil
-		case failure.Code == guard.RateLimited:
+		case failure.Code == op.RateLimited:
 			pause = r.limitWait()
 			if waited += pause; waited > maxWait || attempt == maxAttempts {
-				return nil, failure.Hintf("try again in %.0f s", pause.Seconds()).With(runner.RetryAfter(pause))
+				return nil, failure.RetryAfter(pause)
 			}
 		case failure.Code != runner.Unavailable || !repeatable || attempt == maxAttempts:
 			return r, failure
 		}
-		if err := runner.Sleep(ctx, pause); err != nil {
+		if err := op.Sleep(ctx, pause); err != nil {
 			return nil, err
 		}
 	}

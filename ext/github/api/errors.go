@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/text"
@@ -60,7 +59,7 @@ func (c *Client) judge(r *reply, err error) *op.Error {
 	switch scope := r.missingScope(kind, message); {
 	case r.status == http.StatusTooManyRequests, strings.HasPrefix(kind, "RATE_LIMIT"),
 		r.status == http.StatusForbidden && (r.header.Get("Retry-After") != "" || strings.Contains(message, "rate limit")):
-		e.Code = guard.RateLimited
+		e.Code = op.RateLimited
 	case r.status >= 500, r.status < 300 && !readable, strings.Contains(message, "Something went wrong"):
 		e.Code, e.Hint = runner.Unavailable, "try again later"
 	case r.status == http.StatusUnauthorized:

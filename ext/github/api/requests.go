@@ -89,7 +89,7 @@ func Once(ctx context.Context, write func() error, done func() (bool, error)) er
 		if err == nil || op.AsError(err).Code != runner.Unavailable {
 			return err
 		}
-		if err := runner.Sleep(ctx, firstPause<<(attempt-1)); err != nil {
+		if err := op.Sleep(ctx, firstPause<<(attempt-1)); err != nil {
 			return err
 		}
 		found, lookErr := done()

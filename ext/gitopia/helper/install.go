@@ -11,8 +11,8 @@ import (
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/transport"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 )
 
@@ -35,7 +35,7 @@ func install(ctx context.Context, c *op.Call, in *installInput) (*op.Done, error
 	if err != nil {
 		return nil, err
 	}
-	folder, err := guard.Absolute(cmp.Or(in.Into, filepath.Dir(self)))
+	folder, err := disk.Absolute(cmp.Or(in.Into, filepath.Dir(self)))
 	if err != nil {
 		return nil, err
 	}

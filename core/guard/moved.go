@@ -1,0 +1,6 @@
+package guard
+
+import "gcc-toolkit/core/disk"
+
+// Absolute is now in package disk.
+var Absolute = disk.Absolute
