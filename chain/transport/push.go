@@ -19,6 +19,11 @@ const mostAttempts = 4
 // errOvertaken says that the repository changed under an attempt.
 var errOvertaken = op.Errorf(node.Conflict, "other pushes to the repository keep overtaking this one").Hintf("no ref was changed; try again")
 
+// Pusher returns the wallet's address, if that may push to the repository.
+func (r *Remote) Pusher(ctx context.Context) (string, error) {
+	return r.signer(ctx, pb.RepositoryCollaborator_WRITE, "fork it with 'git gitopia repo fork' (fork_repository), and push to the fork")
+}
+
 // push is one push to a remote.
 type push struct {
 	*Remote
@@ -38,7 +43,7 @@ type push struct {
 // Nothing is kept between runs but the ledger's record of the transaction: one
 // that may still land is awaited, and an offer that was left is cleared.
 func (p *push) run(ctx context.Context) (receipt *tx.Receipt, err error) {
-	if p.me, err = p.signer(ctx, pb.RepositoryCollaborator_WRITE, "fork it with 'git gitopia repo fork' (fork_repository), and push to the fork"); err != nil {
+	if p.me, err = p.Pusher(ctx); err != nil {
 		return nil, err
 	}
 	unlock, err := p.lock(ctx)

@@ -170,8 +170,8 @@ func (c *Checkout) Template(ctx context.Context, paths ...string) (string, error
 	return "", err
 }
 
-// Subject returns the first line of the last commit's message.
-func (c *Checkout) Subject(ctx context.Context) string {
-	subject, _ := c.Git.Output(ctx, "log", "-1", "--no-show-signature", "--format=%s")
+// Subject returns the first line of a commit's message, or "".
+func (c *Checkout) Subject(ctx context.Context, commit string) string {
+	subject, _ := c.Git.Output(ctx, "log", "-1", "--no-show-signature", "--format=%s", "--end-of-options", commit, "--")
 	return subject
 }

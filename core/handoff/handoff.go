@@ -60,6 +60,14 @@ func (l Link) Set(m *workspace.Memory, b *store.Branch, address string) error {
 	return err
 }
 
+// SetNamed is Set for the branch of that name, if there is one.
+func (l Link) SetNamed(m *workspace.Memory, name, address string) error {
+	if b := m.FindBranch(name); name != "" && b != nil {
+		return l.Set(m, b, address)
+	}
+	return nil
+}
+
 // Task is an issue or a pull request to work on.
 type Task struct {
 	Link    Link

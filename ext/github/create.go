@@ -80,7 +80,7 @@ func (d *draft) open(ctx context.Context, in *createInput) (*publishOutput, erro
 	if err := d.compose(ctx, start, &pull{}); err != nil {
 		return nil, err
 	}
-	d.Title = cmp.Or(d.Title, handoff.Title(cmp.Or(d.story.Goal, checkout.Subject(ctx)), maxTitle))
+	d.Title = cmp.Or(d.Title, handoff.Title(cmp.Or(d.story.Goal, checkout.Subject(ctx, "HEAD")), maxTitle))
 	if d.preview {
 		return &publishOutput{Done: op.Done{Message: "A preview; nothing was changed."}, Title: d.Title, Body: d.Body}, nil
 	}

@@ -158,12 +158,7 @@ func (d *draft) share(ctx context.Context, address string) bool {
 	if !d.w.Exists() {
 		return false
 	}
-	err := d.w.Write(func(m *workspace.Memory) error {
-		if b := m.FindBranch(d.story.Branch); d.story.Branch != "" && b != nil {
-			return handoff.Pull.Set(m, b, address)
-		}
-		return nil
-	})
+	err := d.w.Write(func(m *workspace.Memory) error { return handoff.Pull.SetNamed(m, d.story.Branch, address) })
 	if err == nil {
 		_, err = replica.Push(ctx, d.w, replica.Options{Remote: d.head.remote})
 	}

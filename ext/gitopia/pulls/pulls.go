@@ -1,4 +1,4 @@
-// Package pulls holds the operations on pull requests that need only the chain.
+// Package pulls holds the operations on pull requests that need no storage provider.
 package pulls
 
 import (

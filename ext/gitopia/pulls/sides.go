@@ -91,17 +91,24 @@ func (in *CreateInput) heads(ctx context.Context, f *forge.Forge, me string, bas
 	return append([]*pb.Repository{base}, own...), err
 }
 
-func isOrForks(repo, base *pb.Repository) bool {
+// IsOrForks reports whether a pull request can go from repo to base.
+func IsOrForks(repo, base *pb.Repository) bool {
 	return repo.GetId() == base.Id || repo.GetFork() && repo.Parent == base.Id
 }
 
 // family returns an owner's forks of a repository, or the repository if it is theirs.
 func family(ctx context.Context, f *forge.Forge, owner string, base *pb.Repository) ([]*pb.Repository, error) {
-	return f.Node.Repositories(owner).Where(func(r *pb.Repository) bool { return isOrForks(r, base) })(ctx, 0, 100)
+	return f.Node.Repositories(owner).Where(func(r *pb.Repository) bool { return IsOrForks(r, base) })(ctx, 0, 100)
 }
 
 // cloned returns the forks among the checkout's remotes, and then the base.
 func cloned(ctx context.Context, f *forge.Forge, base *pb.Repository) ([]*pb.Repository, error) {
+	repos, err := remoteRepositories(ctx, f)
+	return append(slices.DeleteFunc(repos, func(r *pb.Repository) bool { return !r.Fork || r.Parent != base.Id }), base), err
+}
+
+// remoteRepositories returns those that the checkout's remotes lead to.
+func remoteRepositories(ctx context.Context, f *forge.Forge) ([]*pb.Repository, error) {
 	remotes, err := f.Remotes(ctx, f.Op.Dir)
 	if err != nil {
 		return nil, err
@@ -113,5 +120,5 @@ func cloned(ctx context.Context, f *forge.Forge, base *pb.Repository) ([]*pb.Rep
 		}
 		return repo, err
 	})
-	return append(slices.DeleteFunc(repos, func(r *pb.Repository) bool { return !r.GetFork() || r.Parent != base.Id }), base), err
+	return slices.DeleteFunc(repos, func(r *pb.Repository) bool { return r == nil }), err
 }

@@ -9,6 +9,7 @@ import (
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/ext/gitopia/checkout"
 	"gcc-toolkit/ext/gitopia/forge"
 )
 
@@ -20,14 +21,17 @@ type UpdateInput struct {
 	Title       string   `json:"title" cli:"--title -t" usage:"a new title"`
 	Description *string  `json:"description" cli:"--body -b --body-file< -F" usage:"a new description"`
 	Issues      []uint64 `json:"issue_iids" cli:"--issue, -i" help:"issues to link"`
+	Refresh     bool     `json:"refresh" help:"rewrite the description's generated parts from the checkpoints"`
+	Preview     bool     `json:"preview" usage:"show the text, and send nothing"`
+	checkout.At
 }
 
 var updateOp = forge.Write(op.Spec{
 	Command:  "pr edit",
 	Tool:     "update_pull_request",
 	Summary:  "Reopen or edit a pull request, or link it to issues.",
-	Doc:      "It leaves out what is so already. Only its author may change the title or the description.",
-	Examples: []string{"pr edit 1 --issue 1"},
+	Doc:      "It leaves out what is so already. Only its author may change the title or the description.\n" + describeDoc,
+	Examples: []string{"pr edit 1 --issue 1", "pr edit 1 --refresh"},
 }, Update)
 
 type stateInput struct {
@@ -56,12 +60,26 @@ func Update(ctx context.Context, f *forge.Forge, me string, in *UpdateInput) (*f
 	case in.State != "":
 	case in.Comment != "":
 		return nil, op.BadField("state_comment", "needs a change of state").Hintf("comment_on_pull_request ('pr comment') only comments")
-	case in.Title == "" && in.Description == nil && len(in.Issues) == 0:
-		return nil, op.Errorf(op.InvalidInput, "no change was asked for").Hintf("give a state, a title, a description or issues")
+	case in.Title == "" && in.Description == nil && len(in.Issues) == 0 && !in.Refresh:
+		return nil, op.Errorf(op.InvalidInput, "no change was asked for").Hintf("give a state, a title, a description, issues or refresh")
+	}
+	leave, err := visit(ctx, f, &in.At)
+	defer leave()
+	if err != nil {
+		return nil, err
 	}
 	repo, pull, err := in.Find(ctx, f)
 	if err != nil {
 		return nil, err
+	}
+	description, linked := *cmp.Or(in.Description, &pull.Description), slices.Concat(pb.Numbers(pull.Issues), in.Issues)
+	if in.Refresh {
+		if description, err = refresh(ctx, f, repo, pull, description, linked); err != nil {
+			return nil, err
+		}
+	}
+	if in.Preview {
+		return preview(cmp.Or(in.Title, pull.Title), description, linked), nil
 	}
 	id, n, state := repo.Id, pull.Iid, strings.ToUpper(in.State)
 	plan := &forge.Plan{Converges: true, Done: func(r *tx.Receipt) (op.Result, error) {
@@ -72,9 +90,7 @@ func Update(ctx context.Context, f *forge.Forge, me string, in *UpdateInput) (*f
 	}}
 	plan.Add(state != "" && state != pull.State.String(), &pb.MsgSetPullRequestState{Creator: me, RepositoryId: id, Iid: n, State: state, CommentBody: in.Comment})
 	plan.Add(in.Title != "" && in.Title != pull.Title, &pb.MsgUpdatePullRequestTitle{Creator: me, RepositoryId: id, Iid: n, Title: in.Title})
-	if in.Description != nil {
-		plan.Add(*in.Description != pull.Description, &pb.MsgUpdatePullRequestDescription{Creator: me, RepositoryId: id, Iid: n, Description: *in.Description})
-	}
+	plan.Add(description != pull.Description, &pb.MsgUpdatePullRequestDescription{Creator: me, RepositoryId: id, Iid: n, Description: description})
 	for _, issue := range slices.Compact(slices.Sorted(slices.Values(in.Issues))) {
 		plan.Add(!slices.Contains(pb.Numbers(pull.Issues), issue), &pb.MsgLinkPullRequestIssueByIid{Creator: me, RepositoryId: id, PullRequestIid: n, IssueIid: issue})
 	}
@@ -82,4 +98,17 @@ func Update(ctx context.Context, f *forge.Forge, me string, in *UpdateInput) (*f
 		err = warn(ctx, f, repo, pull.Creator, in.Issues)
 	}
 	return plan, err
+}
+
+// refresh writes the story of a pull request's branch into a description.
+func refresh(ctx context.Context, f *forge.Forge, base *pb.Repository, pull *pb.PullRequest, description string, linked []uint64) (string, error) {
+	head, err := f.Node.RepositoryByID(ctx, pull.GetHead().GetRepositoryId())
+	if err != nil {
+		return "", err
+	}
+	w, err := findWork(ctx, f, base, head, pull.GetHead().GetBranch(), Address(ctx, f, base, "pulls", pull.Iid))
+	if w == nil || err != nil {
+		return "", cmp.Or(err, error(op.Errorf(checkout.NotRepository, "a refresh needs a clone of %s", f.Node.Title(ctx, head)).Hintf("run it in one, or give that as repo_path")))
+	}
+	return w.compose(f, description, linked)
 }

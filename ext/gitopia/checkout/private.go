@@ -1,0 +1,93 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gcc-toolkit/core/git"
+	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/runner"
+)
+
+// paths are files and folders, each as it is named and as its symlinks lead.
+type paths []string
+
+func pathsOf(names ...string) (all paths) {
+	for _, name := range names {
+		if absolute, err := filepath.Abs(name); name != "" && err == nil {
+			all = append(all, absolute, runner.Resolve("", absolute))
+		}
+	}
+	return all
+}
+
+func holds(folder, path string) bool {
+	return runner.Within(runner.Folded(folder), runner.Folded(path))
+}
+
+// meeting returns the first that is path, holds it or lies under it, or "".
+func (all paths) meeting(path string) string {
+	if i := slices.IndexFunc(all, func(one string) bool { return holds(one, path) || holds(path, one) }); i >= 0 {
+		return all[i]
+	}
+	return ""
+}
+
+// private returns what decides who signs and what runs: the user's files, and the
+// settings of the repository that g runs in.
+func (p Place) private(ctx context.Context, g git.Runner) (user, own paths, _ error) {
+	cfg := p.f.Config
+	usersGit, ownGit, err := g.ConfigFiles(ctx)
+	names := append(usersGit, cfg.File, cfg.Wallet.Dir, filepath.Join(cfg.Home, "config.json"), filepath.Join(cfg.Home, "state"))
+	if web := string(cfg.Wallet.Web); filepath.IsAbs(web) {
+		names = append(names, web)
+	}
+	if backend := cfg.Wallet.KeyringBackend; backend == "file" || backend == "test" {
+		names = append(names, filepath.Join(cfg.Wallet.KeyringDir, "keyring-"+backend))
+	}
+	return pathsOf(names...), pathsOf(ownGit...), err
+}
+
+// keepFrom refuses a tool a worktree that could hold private files, since a
+// clone, a pull or a switch writes whatever a stranger has committed.
+func (p Place) keepFrom(private paths) error {
+	if p.f.Op.Terminal != nil {
+		return nil
+	}
+	// In a workspace that holds the home folder, any hidden name there may be a program's settings.
+	home, _ := os.UserHomeDir() // the settings could not be read without one
+	if home = runner.Resolve("", home); holds(p.root, home) && holds(home, p.Path) {
+		if names, depth := parts(p.Path), len(parts(home)); len(names) > depth && strings.HasPrefix(runner.Folded(names[depth]), ".") {
+			private = append(private, filepath.Join(home, names[depth]))
+		}
+	}
+	if met := private.meeting(p.Path); met != "" {
+		return op.Errorf(Escapes, "no tool may work in %s, as %s is for the user's own settings or keys", p.Path, met).
+			Hintf("use another folder, or have the user do this on the command line")
+	}
+	return nil
+}
+
+// hooksAmongFiles reports whether a hook that git would run in a worktree is
+// one of its files, which whoever can write those has chosen.
+func hooksAmongFiles(config git.Config, repo *git.Repo) bool {
+	folder := filepath.Join(repo.CommonDir, "hooks")
+	if set := config.Get("core.hookspath"); strings.HasPrefix(set, "~/") {
+		home, _ := os.UserHomeDir()
+		folder = filepath.Join(home, set[2:])
+	} else if set != "" {
+		folder = set
+	}
+	names := []string{folder}
+	hooks, _ := os.ReadDir(runner.Resolve(repo.Top, folder)) // there may be none
+	for _, hook := range hooks {
+		names = append(names, filepath.Join(folder, hook.Name()))
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		path := runner.Resolve(repo.Top, name)
+		return path == "" || holds(repo.Top, path) && !holds(repo.CommonDir, path)
+	})
+}
