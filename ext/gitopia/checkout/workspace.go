@@ -75,7 +75,8 @@ func locate(f *forge.Forge, field string, given *string) (p Place, err error) {
 			return p, op.Errorf(Escapes, "%s leads elsewhere than when the call was held", path)
 		}
 	case f.Op.Terminal != nil:
-		if p.Path = runner.Resolve(f.Op.Dir, path); p.Path == "" {
+		here, err := filepath.Abs(f.Op.Dir) // which is empty unless the input has a folder
+		if p.Path = runner.Resolve(here, path); p.Path == "" || err != nil {
 			return p, op.BadField(field, "%.200q leads nowhere", path)
 		}
 	default:
