@@ -7,7 +7,6 @@ package checkout
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,7 +78,7 @@ func (p Place) runner(config git.Config, repo *git.Repo) git.Runner {
 	}
 	overrides := git.Config{{Key: "core.fsmonitor", Value: "false"}}
 	if hooksAmongFiles(config, repo) {
-		overrides = append(overrides, git.Setting{Key: "core.hooksPath", Value: os.DevNull})
+		overrides = append(overrides, git.Setting{Key: "core.hooksPath", Value: filepath.Join(repo.CommonDir, "no-hooks")})
 	}
 	g.Env = slices.Concat(proc.Unattended, overrides.Environ())
 	return g

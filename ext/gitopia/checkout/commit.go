@@ -71,14 +71,22 @@ func (c *Checkout) withPaths(paths []string) git.Runner {
 	return g
 }
 
-func (c *Checkout) checkIgnored(ctx context.Context, paths []string) error {
-	// It fails if none is. The dot keeps a name from being read as a pattern's magic.
+// Ignored returns those of the paths that git ignores.
+func (c *Checkout) Ignored(ctx context.Context, paths []string) []string {
 	dotted := make([]string, len(paths))
 	for i, path := range paths {
-		dotted[i] = "./" + path
+		dotted[i] = "./" + path // so that none is read as a pattern's magic
 	}
-	if ignored, _ := c.withPaths(dotted).Records(ctx, "check-ignore", "-z", "--stdin"); len(ignored) > 0 {
-		return op.BadField("files", "has %.200q, which git ignores", ignored[0][2:]).Hintf("leave it out, or change .gitignore first")
+	ignored, _ := c.withPaths(dotted).Records(ctx, "check-ignore", "-z", "--stdin") // it fails if there are none
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	return ignored
+}
+
+func (c *Checkout) checkIgnored(ctx context.Context, paths []string) error {
+	if ignored := c.Ignored(ctx, paths); len(ignored) > 0 {
+		return op.BadField("files", "has %.200q, which git ignores", ignored[0]).Hintf("leave it out, or change .gitignore first")
 	}
 	return nil
 }
@@ -104,7 +112,8 @@ func (c *Checkout) Fingerprint(changes []Change) (string, error) {
 				return "", err
 			}
 			fmt.Fprintln(sum, info.Mode(), info.Size())
-			if _, err = io.Copy(sum, file); cmp.Or(err, file.Close()) != nil {
+			_, err = io.Copy(sum, file)
+			if err = cmp.Or(err, file.Close()); err != nil {
 				return "", err
 			}
 		}

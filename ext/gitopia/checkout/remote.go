@@ -36,17 +36,17 @@ func (c *Checkout) remotes() []git.Remote {
 	return remotes
 }
 
-// Remote returns the remote of that name, or origin. It must lead to Gitopia.
+// Remote returns the remote of that name, or origin. It must lead to Gitopia. A URL
+// stands for itself, to fetch from.
 func (c *Checkout) Remote(ctx context.Context, name string) (Remote, error) {
 	name = cmp.Or(strings.TrimSpace(name), "origin")
+	if strings.HasPrefix(name, scheme) {
+		return c.open(ctx, git.Remote{Name: name}, name)
+	}
 	var names []string
 	for _, r := range c.remotes() {
 		if names = append(names, r.Name); r.Name == name {
-			found, err := transport.Open(ctx, c.f.Call, r.URLs[0])
-			if err != nil {
-				return Remote{}, err
-			}
-			return Remote{r, found.Repo}, nil
+			return c.open(ctx, r, r.URLs[0])
 		}
 	}
 	missing := op.BadField("remote", "%.80q is not the name of a gitopia:// remote here", git.Remote{Name: name})
@@ -56,11 +56,19 @@ func (c *Checkout) Remote(ctx context.Context, name string) (Remote, error) {
 	return Remote{}, missing.Hintf("those are: %s", strings.Join(names, ", "))
 }
 
+func (c *Checkout) open(ctx context.Context, r git.Remote, url string) (Remote, error) {
+	found, err := transport.Open(ctx, c.f.Call, url)
+	if err != nil {
+		return Remote{}, err
+	}
+	return Remote{r, found.Repo}, nil
+}
+
 // Reach returns the remote that leads to a repository, or else its URL as one.
 // Related says whether any remote leads to it or to a fork of it.
 func (c *Checkout) Reach(ctx context.Context, repo *pb.Repository) (_ Remote, related bool, _ error) {
 	for _, r := range c.remotes() {
-		switch found, err := c.Remote(ctx, r.Name); {
+		switch found, err := c.open(ctx, r, r.URLs[0]); {
 		case node.IsNotFound(err):
 		case err != nil:
 			return Remote{}, false, err
@@ -113,6 +121,9 @@ func (c *Checkout) FetchBranch(ctx context.Context, r Remote, branch string) (st
 
 // Push sends one ref to the same name on a remote.
 func (c *Checkout) Push(ctx context.Context, r Remote, ref string, force bool) (*transport.Pushed, error) {
+	if r.URLs == nil {
+		return nil, op.BadField("remote", "must be a remote's name, not a URL").Hintf("add one with 'git remote add'")
+	}
 	c.tellOfHooks()
 	refspec := ref + ":" + ref
 	if force {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gcc-toolkit/chain/node"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/ext/gitopia/checkout"
@@ -71,6 +73,9 @@ func sync(ctx context.Context, f *forge.Forge, in *syncInput) (*synced, error) {
 	if c.Contains(ctx, before, theirs) {
 		return &synced{op.Done{Message: fmt.Sprintf("%s has all of %s already.", local, source)}, before}, nil
 	}
+	if err := checkRoom(ctx, c, theirs); err != nil {
+		return nil, err
+	}
 	command := []string{"merge", "--quiet", "--ff", "--no-autostash", "--no-overwrite-ignore", "--no-edit", "--message=Merge " + source + " into " + local}
 	if strings.EqualFold(strings.TrimSpace(in.Strategy), "rebase") && before != "" && !c.Contains(ctx, theirs, before) {
 		command = []string{"rebase", "--quiet", "--no-autostash"}
@@ -80,6 +85,18 @@ func sync(ctx context.Context, f *forge.Forge, in *syncInput) (*synced, error) {
 	}
 	after := c.Tip(ctx, local)
 	return &synced{op.Done{Message: fmt.Sprintf("Pulled %s into %s, which is now at %.8s.", source, local, after)}, after}, nil
+}
+
+// checkRoom refuses a commit that adds a file where an ignored one is, which a
+// rebase or a true merge would overwrite.
+func checkRoom(ctx context.Context, c *checkout.Checkout, theirs string) error {
+	// With no history in common, git refuses by itself.
+	added, _ := c.Git.Records(ctx, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD..."+theirs, "--")
+	added = slices.DeleteFunc(added, func(path string) bool { return !disk.IsFile(filepath.Join(c.Repo.Top, path)) })
+	if ignored := c.Ignored(ctx, added); len(ignored) > 0 {
+		return op.Errorf(node.Conflict, "nothing was changed, as the pull would overwrite the ignored file %.200q", ignored[0]).Hintf("move that away first")
+	}
+	return nil
 }
 
 // abort takes back a merge or a rebase that has stopped halfway.

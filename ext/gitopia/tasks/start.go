@@ -86,9 +86,22 @@ func start(ctx context.Context, f *forge.Forge, in *startInput) (*started, error
 			Key: address, Type: "issue", Title: fmt.Sprintf("Issue #%d: %s", in.Number, issue.Title), Text: issue.Description,
 			Author: view.Names.Of(issue.Author), Time: time.Unix(issue.Created, 0),
 		},
-	}, in.Branch, func(branch string) error { return c.Begin(ctx, source.Name, "refs/heads/"+repo.DefaultBranch, branch) })
+	}, in.Branch, func(branch string) error { return begin(ctx, c, source, branch) })
 	out.Message = fmt.Sprintf("On %s, with issue %d as its goal. %s", out.Branch, in.Number, handoff.OutsideText)
 	return out, err
+}
+
+// begin switches to the branch. One that another clone has pushed goes on from there.
+func begin(ctx context.Context, c *checkout.Checkout, source checkout.Remote, branch string) error {
+	from := source.Repo.DefaultBranch
+	if origin, err := c.Remote(ctx, "origin"); err == nil { // the clone may call it otherwise
+		if pushed, err := c.Published(ctx, origin, branch); err != nil {
+			return err
+		} else if pushed != "" {
+			source, from = origin, branch
+		}
+	}
+	return c.Begin(ctx, source.Name, "refs/heads/"+from, branch)
 }
 
 // enter opens the checkout, and finds the repository that its pull requests go to.
