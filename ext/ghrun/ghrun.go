@@ -2,6 +2,7 @@
 package ghrun
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 
-	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
 )
@@ -81,13 +81,18 @@ func (program) Prepare(_ context.Context, j *runner.Job) error {
 	}
 	switch j.Command {
 	case "repo clone", "gist clone":
-		path := disk.Resolve(j.Dir, j.Operand(1))
-		if path == "" || disk.InGitDir(path) {
-			return runner.Refuse("%.200s is among git's own files", j.Operand(1)).Hintf("name another folder")
-		}
 		j.Slow = true
-		return j.Call.Allowed(path)
-	case "pr checkout", "repo fork", "repo sync", "repo create", "release create", "release upload", "release download", "run download", "run watch":
+		return j.CheckDestination(j.Operand(1))
+	case "repo fork", "repo create":
+		if j.Slow = true; j.Has("clone") {
+			return j.CheckDestination("")
+		}
+	case "release download", "run download":
+		if j.Slow = true; j.Value("output") != "-" {
+			j.Files = append(j.Files, cmp.Or(j.Value("output"), j.Value("dir"), "."))
+			return j.NeedWorktree()
+		}
+	case "pr checkout", "repo sync", "release create", "release upload", "run watch":
 		j.Slow = true
 	case "pr checks":
 		j.Slow = j.Has("watch")

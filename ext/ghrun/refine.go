@@ -54,6 +54,8 @@ func api(l *runner.Line) error {
 	case method == "", method == "GET", method == "HEAD":
 	case strings.HasSuffix(endpoint, "token"), strings.HasSuffix(endpoint, "tokens"), strings.HasSuffix(endpoint, "jitconfig"):
 		return runner.Refuse("that request would return a new token").Hintf("ask the user to run the command")
+	case method != "DELETE" && slices.Contains([]string{"keys", "gpg_keys", "ssh_signing_keys"}, path.Base(endpoint)):
+		return runner.Refuse("that request would give a key access").Hintf("ask the user to run the command")
 	default:
 		l.Effect = op.RemoteWrite
 		if method == "DELETE" || strings.Contains(endpoint, "/git/refs/") && (l.Has("input") || hasField(l, "force=")) {

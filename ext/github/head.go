@@ -3,9 +3,11 @@ package github
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 )
@@ -45,6 +47,11 @@ func (p *place) headOf(ctx context.Context, branch string) (head, error) {
 		if h.remote = "origin"; p.remoteNamed("origin") == nil {
 			h.remote = p.reach(p.base)
 		}
+	}
+	targets := slices.Concat([]string{h.remote}, p.config.All("remote."+h.remote+".url"), p.config.All("remote."+h.remote+".pushurl"))
+	if planted := git.Planted(ctx, p.call.Dir, targets...); planted != "" {
+		return head{}, op.Errorf(noRemote, "%s is pushed to %.200s, a bare repository among a worktree's files", branch, planted).
+			Hintf("check the remotes with 'git remote -v'")
 	}
 	if r := p.remoteNamed(h.remote); r != nil {
 		h.repo = r.repo

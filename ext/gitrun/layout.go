@@ -17,7 +17,8 @@ import (
 // trustKey, in the user's own settings, names a repository to take as it is.
 const trustKey = "gcc.trustRepository"
 
-// checkLayout refuses a repository whose files send git to some other place.
+// checkLayout refuses a repository whose files send git to some other place,
+// or whose worktree reaches what no agent may.
 func (r *repository) checkLayout(ctx context.Context) error {
 	if r.Repo == nil {
 		return nil
@@ -28,11 +29,15 @@ func (r *repository) checkLayout(ctx context.Context) error {
 	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
 		return nil // the user's own arrangement
 	}
-	fault := cmp.Or(r.misplaced(ctx), r.borrowed())
+	fault := cmp.Or(r.misplaced(ctx), r.borrowed(), r.exposes(ctx))
 	if fault == "" || r.trusted(ctx) {
 		return nil
 	}
-	return runner.Refuse("the repository at %s is refused: %s", r.Root, fault).
+	return r.refuseUntrusted("the repository at %s is refused: %s", r.Root, fault)
+}
+
+func (r *repository) refuseUntrusted(format string, args ...any) error {
+	return runner.Refuse(format, args...).
 		Hintf("if that is intended, the user can run: %s", runner.Join([]string{"git", "config", "--global", "--add", trustKey, r.Root}))
 }
 
@@ -44,14 +49,7 @@ func (r *repository) trusted(ctx context.Context) bool {
 
 // misplaced checks that the worktree and the git folder belong to each other.
 func (r *repository) misplaced(ctx context.Context) string {
-	nearest := r.Dir
-	for !disk.Exists(filepath.Join(nearest, ".git")) {
-		if nearest == filepath.Dir(nearest) {
-			nearest = ""
-			break
-		}
-		nearest = filepath.Dir(nearest)
-	}
+	nearest := git.NearestTop(r.Dir)
 	repo, dotGit := r.Repo, filepath.Join(nearest, ".git")
 	if repo.Top == "" && nearest == "" {
 		return r.foreignCommonDir()
@@ -82,6 +80,18 @@ func (r *repository) misplaced(ctx context.Context) string {
 func (r *repository) foreignCommonDir() string {
 	if disk.Exists(filepath.Join(r.Repo.GitDir, "commondir")) && filepath.Dir(r.Repo.GitDir) != filepath.Join(r.Repo.CommonDir, "worktrees") {
 		return "its commondir leads to another repository"
+	}
+	return ""
+}
+
+// exposes checks that no worktree puts the user's keys, or the repository's own
+// hooks, within reach of grep and apply.
+func (r *repository) exposes(ctx context.Context) string {
+	if place := runner.KeysAt(r.Root); place != "" {
+		return "it can reach " + place
+	}
+	if git.AmongFiles(ctx, r.Repo.CommonDir) {
+		return "its git folder is among another repository's files"
 	}
 	return ""
 }

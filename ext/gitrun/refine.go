@@ -1,6 +1,7 @@
 package gitrun
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -77,6 +78,11 @@ func restore(l *runner.Line) error {
 	if !l.Has("staged") || l.Has("worktree") {
 		l.Destroys = "restore in the worktree"
 	}
+	return nil
+}
+
+func initialise(l *runner.Line) error {
+	l.Files = append(l.Files, cmp.Or(l.Operand(0), "."))
 	return nil
 }
 

@@ -103,6 +103,7 @@ var advice = []runner.Advice{
 		Why: "runs another program", Use: "leave it out, or ask the user to run the command"},
 	{Words: "difftool, mergetool, help, --help, bisect run, submodule foreach, filter-branch, hook, instaweb, send-email, maintenance",
 		Why: "runs another program", Use: "take the steps one by one, or ask the user to run the command"},
+	{Words: "gitopia, gcc", Why: "has guards and approvals of its own", Use: "use its own tools, or ask the user to run the command"},
 	{Words: "credential, credential-store, credential-cache, var", Why: "can reveal a credential", Use: "git signs in by itself where it must"},
 	{Words: "--patch, --interactive, --edit, add -p, add -i, commit -p, config -e, --edit-description", Why: "needs a person at a terminal",
 		Use: "name whole files, or pass a patch to apply --cached as stdin"},

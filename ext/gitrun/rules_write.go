@@ -44,7 +44,7 @@ var writes = []runner.Rule{
 	{Commands: "notes remove", Effect: op.LocalWrite, Options: `!`},
 	{Commands: "bisect start, bisect good, bisect bad, bisect old, bisect new, bisect skip, bisect reset", Effect: op.LocalWrite,
 		Options: `no-checkout first-parent`},
-	{Commands: "init", Effect: op.LocalWrite, Options: `q|quiet bare b|initial-branch= object-format= ref-format= <`},
+	{Commands: "init", Effect: op.LocalWrite, Refine: initialise, Options: `q|quiet bare b|initial-branch= object-format= ref-format=`},
 	{Commands: "worktree add", Effect: op.LocalWrite, Options: `b= d|detach orphan [no-]checkout [no-]track lock q|quiet f|force !B=`},
 	{Commands: "worktree remove, worktree move", Effect: op.LocalWrite, Options: `!f|force`},
 	{Commands: "worktree prune, worktree lock, worktree unlock", Effect: op.LocalWrite, Options: `n|dry-run v|verbose reason=`},

@@ -111,19 +111,8 @@ func (r *repository) sealSubmodules(ctx context.Context) (overrides git.Config) 
 		r.Prepend("--ignore-submodules=dirty")
 		return nil
 	}
-	seen := map[string]bool{r.Root: true}
-	for queue := []string{r.Root}; len(queue) > 0; queue = queue[1:] {
-		index, _ := r.Ask(ctx, "-C", queue[0], "-c", "core.fsmonitor=false", "ls-files", "--stage", "-z")
-		for entry := range strings.SplitSeq(index, "\x00") {
-			_, name, _ := strings.Cut(entry, "\t")
-			if !strings.HasPrefix(entry, "160000 ") {
-				continue
-			}
-			if dir := disk.Resolve(queue[0], name); !seen[dir] && disk.Exists(filepath.Join(dir, ".git")) {
-				seen[dir], queue = true, append(queue, dir)
-				overrides = append(overrides, r.neutralise(r.settingsOf(ctx, dir))...)
-			}
-		}
+	for _, dir := range r.submodules(ctx) {
+		overrides = append(overrides, r.neutralise(r.settingsOf(ctx, dir))...)
 	}
 	return overrides
 }
