@@ -32,6 +32,7 @@ type record struct {
 	checkpoint event.Checkpoint
 	merge      *event.Merge
 	unlinked   bool // the branch was made without its parent's context
+	unfit      bool // its fields could not be told apart, so its text is all notes
 }
 
 // headings yields the offset, time and following text of each line that looks
@@ -40,7 +41,7 @@ func headings(md string) iter.Seq2[int, record] {
 	return func(yield func(int, record) bool) {
 		offset := 0
 		for line := range strings.Lines(md) {
-			if rest, ok := strings.CutPrefix(line, "## ["); ok {
+			if rest, ok := strings.CutPrefix(strings.ReplaceAll(line, "\u00a0", " "), "## ["); ok {
 				var r record
 				stamp, title, found := strings.Cut(rest, "] - ")
 				r.checkpoint.Message = strings.TrimSpace(title)
@@ -54,13 +55,13 @@ func headings(md string) iter.Seq2[int, record] {
 }
 
 // parseCommits reads commit.md, given the times that the other files know.
-func parseCommits(md string, known map[event.Time]bool) (records []record) {
+func (s *Store) parseCommits(md string, known map[event.Time]bool) (records []record) {
 	start := -1
 	var open record
 	seen := map[event.Time]bool{}
 	end := func(at int) {
 		if start >= 0 {
-			if r, ok := parseRecord(open, md[start:at]); ok {
+			if r, ok := parseRecord(open, s.respaced(md[start:at])); ok {
 				records = append(records, r)
 			}
 		}
@@ -80,10 +81,10 @@ func parseCommits(md string, known map[event.Time]bool) (records []record) {
 func isComplete(entry string) bool {
 	const reach = 8 << 10
 	last := "\n\n**Details**:\n- "
-	if strings.Contains(entry[:min(len(entry), reach)], "\n\n**ID**: ") {
+	if strings.Contains(evenSpaces(entry[:min(len(entry), reach)]), "\n\n**ID**: ") {
 		last = "\n\n**Tags**:\n- "
 	}
-	tail := entry[max(0, len(entry)-reach):]
+	tail := evenSpaces(entry[max(0, len(entry)-reach):])
 	at := strings.LastIndex(tail, last)
 	_, after, _ := strings.Cut(tail[at+1:], "\n\n")
 	return at >= 0 && strings.HasPrefix(after, "---\n")
@@ -149,7 +150,7 @@ func parseRecord(r record, entry string) (record, bool) {
 	}
 	tags, added, _ := strings.Cut(f.rest, rule)
 	c.Tags = items(strings.TrimSpace(tags), noTags)
-	if f.broken {
+	if r.unfit = f.broken; r.unfit {
 		// It was edited by hand or cut short; its text is kept as it is.
 		added, c.Details, c.Notes, c.Tags = whole, nil, "", nil
 	}
@@ -175,16 +176,20 @@ func parseNotice(r record, title string, f *fields) (record, bool) {
 }
 
 // parseTraces reads log.md, whose headings are the ids of commits.
-func parseTraces(md string, isID func(string) bool) map[string]event.Trace {
+func (s *Store) parseTraces(md string, isID func(string) bool) map[string]event.Trace {
 	traces := map[string]event.Trace{}
 	start, id := 0, ""
 	end := func(at int) {
-		f := &fields{rest: md[start:at]}
+		if id == "" {
+			return
+		}
+		entry := s.respaced(md[start:at])
+		f := &fields{rest: entry}
 		f.upTo("Observation")
 		trace := event.Trace{Observation: f.upTo("Thought"), Thought: f.upTo("Action"), Action: f.upTo("Result"), Result: f.upToLast("Metadata")}
 		switch {
 		case f.broken:
-			_, body, _ := strings.Cut(md[start:at], "\n")
+			_, body, _ := strings.Cut(entry, "\n")
 			trace = event.Trace{Observation: strings.TrimSpace(body)}
 		case trace.Observation == noObservation && trace.Thought == noThought:
 			trace = event.Trace{}
@@ -199,6 +204,5 @@ func parseTraces(md string, isID func(string) bool) map[string]event.Trace {
 		}
 	}
 	end(len(md))
-	delete(traces, "")
 	return traces
 }

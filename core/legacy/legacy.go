@@ -38,6 +38,11 @@ type Store struct {
 	Branches []Branch
 	// Recovered counts the entries that only the Markdown had.
 	Recovered int
+	// Unread counts the checkpoints whose details and notes are not in the
+	// Markdown, or not in the form that gcc-mcp gave them.
+	Unread int
+	// Respaced says that an editor had changed the Markdown's white space.
+	Respaced bool
 	// Faults say which YAML files could not be read whole, and why.
 	Faults []string
 
@@ -96,6 +101,9 @@ func readFile(folder fs.FS, name string) (string, error) {
 	content, err := text.Read(f, maxFile)
 	if err != nil {
 		return "", op.Errorf(op.InvalidInput, "the gcc-mcp file %s cannot be read: %v", name, err).Hintf("save it as UTF-8, then try again")
+	}
+	if !strings.Contains(strings.TrimSpace(content), "\n") { // saved with CR line ends
+		content = strings.ReplaceAll(content, "\r", "\n")
 	}
 	return content, nil
 }
@@ -180,18 +188,23 @@ func (s *Store) readBranch(folder fs.FS, name string) error {
 			known[heading.time] = true
 		}
 	}
-	records := parseCommits(files[1], known)
+	records := s.parseCommits(files[1], known)
 	entries := join(meta.History, records)
 	s.Recovered += len(entries) - len(meta.History)
 
-	ids := map[string]bool{}
+	ids, read := map[string]bool{}, map[string]bool{}
+	for _, r := range records {
+		read[r.id] = read[r.id] || !r.unfit
+	}
 	for _, e := range entries {
 		ids[e.ID] = true
 	}
-	traces := parseTraces(files[2], func(id string) bool { return ids[id] })
+	traces := s.parseTraces(files[2], func(id string) bool { return ids[id] })
 	for _, e := range entries {
 		if c, ok := e.Content.(*event.Checkpoint); ok {
-			c.Trace = traces[e.ID]
+			if c.Trace = traces[e.ID]; !read[e.ID] {
+				s.Unread++
+			}
 		}
 	}
 	s.Branches = append(s.Branches, Branch{Name: name, State: meta.state(records, entries), Entries: entries})

@@ -131,6 +131,13 @@ func (m *Memory) ImportLegacy(folder fs.FS) (added, known int, err error) {
 	if old.Recovered > 0 && added > 0 {
 		m.Call.Notify("recovered %s that gcc-mcp's YAML had lost", text.Count(old.Recovered, "entry", "entries"))
 	}
+	if old.Respaced && added > 0 {
+		m.Call.Notify("an editor has changed the white space in gcc-mcp's Markdown; the entries concerned were read with plain spaces, and none at the ends of lines")
+	}
+	if old.Unread > 0 && added > 0 {
+		m.Call.Notify("commit.md lacks %s, or has it in another form; details and notes may be missing there, or run together",
+			text.Count(old.Unread, "checkpoint's text", "checkpoints' text"))
+	}
 	if fresh {
 		m.adoptConfig(old.Config)
 	}
