@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/view"
@@ -49,15 +50,34 @@ func formerNames(ctx context.Context, repo *git.Repo, path string) []string {
 	if repo == nil {
 		return names
 	}
-	follow := func(args ...string) {
+	renames := func(args ...string) []string {
 		records, _ := repo.Git().Records(ctx, args...) // a file without history has no other names
+		return records
+	}
+	history := func(path string) []string {
+		return renames("--literal-pathspecs", "log", "--follow", "--diff-filter=R", "--format=", "--name-status", "-z", "--no-show-signature", "--", path)
+	}
+	follow := func(records []string) {
 		for ; len(records) >= 3; records = records[3:] {
 			if from, to := records[1], records[2]; slices.Contains(names, to) && !slices.Contains(names, from) {
 				names = append(names, from)
 			}
 		}
 	}
-	follow("diff", "--cached", "--diff-filter=R", "--find-renames", "--name-status", "-z", "--no-ext-diff")
-	follow("--literal-pathspecs", "log", "--follow", "--diff-filter=R", "--format=", "--name-status", "-z", "--no-show-signature", "--", names[len(names)-1])
+	staged := meanwhile(func() []string {
+		return renames("diff", "--cached", "--diff-filter=R", "--find-renames", "--name-status", "-z", "--no-ext-diff")
+	})
+	committed := history(path)
+	if follow(staged()); len(names) > 1 { // the history knows it by its old name
+		committed = history(names[len(names)-1])
+	}
+	follow(committed)
 	return names
+}
+
+// meanwhile starts fn, and returns the way to wait for its result.
+func meanwhile[T any](fn func() T) func() T {
+	wait := sync.OnceValue(fn)
+	go wait()
+	return wait
 }

@@ -9,22 +9,12 @@ import (
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
-	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/store"
 )
 
 // maxVersions bounds the checkpoints that are read to trace one line.
 const maxVersions = 500
-
-// Touching returns the entries that name any of the paths, or a file under one.
-func Touching(tx *store.Tx, paths []string) index.Set {
-	var spans []index.Span
-	for _, path := range paths {
-		spans = append(spans, index.Span{Set: tx.With(store.Touching, path), Limit: index.Newest})
-	}
-	return index.Union(spans...)
-}
 
 // Reason is a checkpoint behind a file.
 type Reason struct {
@@ -38,6 +28,7 @@ type Reason struct {
 // if any did.
 func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path string, line, limit int) ([]Reason, error) {
 	var wanted []byte
+	var origin lineOrigin
 	if line > 0 {
 		hash, content := t.read(path)
 		lines := slices.Collect(bytes.Lines(content))
@@ -47,11 +38,12 @@ func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path strin
 		if line > len(lines) {
 			return nil, op.BadField("path", "%s has no line %d", path, line).Hintf("give a line of the file as it is now, or no line")
 		}
-		wanted = lines[line-1]
+		wanted, origin = lines[line-1], blame(ctx, repo, path, line)
+		defer origin.stop()
 	}
 	names := formerNames(ctx, repo, path)
 	var reasons []Reason
-	for e := range tx.Log(Touching(tx, names), store.Filter{}) {
+	for e := range tx.Log(tx.With(store.Touching, names...), store.Filter{}) {
 		if !tx.BranchByRef(e.Branch).Hidden() && !tx.Fate(e.ID).Forgotten {
 			reasons = append(reasons, Reason{Entry: e})
 		}
@@ -62,7 +54,6 @@ func (t *Tree) Why(ctx context.Context, tx *store.Tx, repo *git.Repo, path strin
 	if line > 0 {
 		// What was abandoned wrote the line only if nothing else did.
 		kept := slices.DeleteFunc(slices.Clone(reasons), func(r Reason) bool { return tx.BranchByRef(r.Entry.Branch).Status() == event.Abandoned })
-		origin := blame(ctx, repo, path, line)
 		for _, among := range [][]Reason{kept, reasons} {
 			if writers := writersOf(among, names, wanted, origin); len(writers) > 0 {
 				reasons = writers
@@ -96,31 +87,44 @@ func writersOf(newestFirst []Reason, names []string, line []byte, origin lineOri
 // lineOrigin is the commit that git blames for a line.
 type lineOrigin struct {
 	ctx    context.Context
+	cancel context.CancelFunc
 	repo   *git.Repo
-	commit string
+	commit func() string // waits for git
 }
 
+// blame starts git, which works while the checkpoints are read. In a long
+// history it is slow, and its answer is often not needed.
 func blame(ctx context.Context, repo *git.Repo, path string, line int) lineOrigin {
-	if repo == nil {
-		return lineOrigin{}
-	}
-	out, _ := repo.Git().Output(ctx, "blame", "--porcelain", "--no-textconv", "-w", fmt.Sprintf("-L%d,%[1]d", line), "--", path)
-	commit, _, _ := strings.Cut(out, " ")
-	return lineOrigin{ctx, repo, commit}
+	ctx, cancel := context.WithCancel(ctx)
+	return lineOrigin{ctx, cancel, repo, meanwhile(func() string {
+		if repo == nil {
+			return ""
+		}
+		out, _ := repo.Git().Output(ctx, "blame", "--porcelain", "--no-textconv", "-w", fmt.Sprintf("-L%d,%[1]d", line), "--", path)
+		commit, _, _ := strings.Cut(out, " ")
+		return commit
+	})}
+}
+
+// stop ends git, if it is still at work.
+func (o lineOrigin) stop() {
+	o.cancel()
+	o.commit()
 }
 
 // predates reports whether the line was there before the work of the first
 // checkpoint on its file: before HEAD, or at HEAD if that work was not committed.
 func (o lineOrigin) predates(e *store.Entry, file event.File) bool {
-	if strings.Trim(o.commit, "0") == "" || e.Code.Head == "" {
+	commit := o.commit()
+	if strings.Trim(commit, "0") == "" || e.Code.Head == "" {
 		return false
 	}
-	if o.commit == e.Code.Head {
+	if commit == e.Code.Head {
 		var committed bytes.Buffer
-		err := o.repo.Git().Stream(o.ctx, &committed, "cat-file", "blob", o.commit+":"+file.Path)
+		err := o.repo.Git().Stream(o.ctx, &committed, "cat-file", "blob", commit+":"+file.Path)
 		hash, _ := digest(committed.Bytes())
 		return err == nil && hash != file.Hash
 	}
-	_, err := o.repo.Git().Output(o.ctx, "merge-base", "--is-ancestor", "--end-of-options", o.commit, e.Code.Head)
+	_, err := o.repo.Git().Output(o.ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, e.Code.Head)
 	return err == nil
 }

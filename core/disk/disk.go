@@ -62,10 +62,13 @@ func write(path string, content io.Reader) error {
 	return Rename(f.Name(), path)
 }
 
-// ReadSmall is os.ReadFile for the short files that every call reads, in half the
-// system calls: a file that is opened as non-blocking is not made so and back.
+// Quick is a flag that opens a regular file in four fewer system calls: package os
+// otherwise makes it non-blocking, finds that of no use, and undoes it.
+const Quick = syscall.O_NONBLOCK
+
+// ReadSmall is os.ReadFile with [Quick], for the short files that every call reads.
 func ReadSmall(path string) ([]byte, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := os.OpenFile(path, os.O_RDONLY|Quick, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -117,6 +117,12 @@ func checkLists(t *testing.T, x *Index, m model, random *rand.Rand) {
 			t.Errorf("term %d: %d postings, want the newest %d of %d", term, len(got), most, len(all))
 		}
 
+		low := Key(random.IntN(testKeys / 4))
+		some := func(k Key) bool { return k%3 == 0 && k >= low }
+		if got, want := keysOf(x.PostingsOf(x.Stock(term), m.keys(some))), m.keys(func(k Key) bool { return some(k) && m[k][term] > 0 }); !slices.Equal(got, want) {
+			t.Errorf("term %d: has postings for %v of some keys, want %v", term, got, want)
+		}
+
 		key := 1 + Key(random.IntN(testKeys/4))
 		upTo, _ := slices.BinarySearch(all, key+1)
 		from, _ := slices.BinarySearch(all, key)
@@ -125,6 +131,13 @@ func checkLists(t *testing.T, x *Index, m model, random *rand.Rand) {
 			t.Errorf("term %d at %d: before, after and count are %v, want %v", term, key, got, want)
 		}
 	}
+}
+
+func keysOf(list List) (keys []Key) {
+	for i := range list.Len() {
+		keys = append(keys, list.Key(i))
+	}
+	return keys
 }
 
 func checkSets(t *testing.T, x *Index, m model, random *rand.Rand) {
@@ -138,10 +151,7 @@ func checkSets(t *testing.T, x *Index, m model, random *rand.Rand) {
 		"between": {x.With(a).Between(low, high), func(k Key) bool { return m[k][a] > 0 && low <= k && k <= high }},
 		"union":   {Union(Span{x.With(a), high}, Span{x.With(b), Newest}), func(k Key) bool { return m[k][a] > 0 && k <= high || m[k][b] > 0 }},
 	} {
-		var among []Key
-		for list, i := x.Postings(x.Stock(0), testKeys).Among(c.set, 9), 0; i < list.Len(); i++ {
-			among = append(among, list.Key(i))
-		}
+		among := keysOf(x.Postings(x.Stock(0), testKeys).Among(c.set, 9))
 		if want := m.keys(func(k Key) bool { return m[k][0] > 0 && c.test(k) }); !slices.Equal(among, want[max(0, len(want)-9):]) {
 			t.Errorf("%s of %d and %d keeps the wrong postings", name, a, b)
 		}

@@ -60,6 +60,11 @@ func (l List) Among(set Set, most int) List {
 
 // Match visits the posting of each of keys, which rise, that is in the list.
 func (l List) Match(keys []Key, visit func(i int, p Posting)) {
+	l.match(keys, func(i, at int) { visit(i, l.At(at)) })
+}
+
+// match gives the place in keys and in l of each key that both have.
+func (l List) match(keys []Key, visit func(i, at int)) {
 	if len(keys) == 0 {
 		return
 	}
@@ -70,7 +75,7 @@ func (l List) Match(keys []Key, visit func(i int, p Posting)) {
 		case key > keys[i]:
 			i++
 		default:
-			visit(i, l.At(at))
+			visit(i, at)
 			i, at = i+1, at+1
 		}
 	}

@@ -15,6 +15,9 @@ func (x *Index) With(term Term) Set {
 	return func(upTo Key) Key { return x.Before(term, upTo) }
 }
 
+// Everything has every key, whether or not a document bears it.
+func Everything(upTo Key) Key { return upTo }
+
 // Has reports whether key is a member.
 func (s Set) Has(key Key) bool { return s(key) == key }
 
@@ -64,6 +67,18 @@ func (s Set) And(other Set) Set {
 		}
 		return 0
 	}
+}
+
+// Any returns the members of any of the sets.
+func Any(sets ...Set) Set {
+	if len(sets) == 1 {
+		return sets[0]
+	}
+	spans := make([]Span, len(sets))
+	for i, set := range sets {
+		spans[i] = Span{set, Newest}
+	}
+	return Union(spans...)
 }
 
 // Span is a set, and a key above which its members do not count.

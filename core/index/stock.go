@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // Stock is where the postings of a term lie. It is good until the index changes.
@@ -80,4 +81,19 @@ func (x *Index) Postings(stock Stock, most int) List {
 		read = read.Newest(most)
 	}
 	return read
+}
+
+// PostingsOf returns the postings that a stock has for some keys, which rise.
+// It reads only the segments that can hold one.
+func (x *Index) PostingsOf(stock Stock, keys []Key) (kept List) {
+	for _, p := range slices.SortedFunc(slices.Values(stock.parts), func(a, b part) int { return cmp.Compare(a.segment.low, b.segment.low) }) {
+		first, _ := slices.BinarySearch(keys, p.segment.low)
+		if first == len(keys) || keys[first] > p.segment.high {
+			continue
+		}
+		list := x.list(p.segment, p.term)
+		list.match(keys[first:], func(_, at int) { kept = append(kept, list[at*postingSize:][:postingSize]...) })
+	}
+	sort.Sort(byKey{kept})
+	return kept
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gcc-toolkit/core/codelink"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/index"
 	"gcc-toolkit/core/roadmap"
@@ -114,11 +113,7 @@ func IsPinned(e *store.Entry) bool {
 }
 
 func (s *selection) pinned() iter.Seq[pick] {
-	spans := []index.Span{{Set: s.m.With(store.Marked, store.Pinned), Limit: index.Newest}}
-	for _, tag := range preferenceTags {
-		spans = append(spans, index.Span{Set: s.m.With(store.Tagged, tag), Limit: index.Newest})
-	}
-	set := index.Union(spans...)
+	set := index.Any(s.m.With(store.Marked, store.Pinned), s.m.With(store.Tagged, preferenceTags...))
 	return func(yield func(pick) bool) {
 		for e := range s.marked(set) {
 			if IsPinned(e) && !s.taken[e.Key] && !yield(s.entry(func(d *Data) *[]Note { return &d.Pinned }, e, 6*s.unit)) {
@@ -252,7 +247,7 @@ func (s *selection) relevant(yield func(pick) bool) {
 		files = s.changed()
 	}
 	hits := 0
-	for e := range s.marked(codelink.Touching(s.m.Tx, files[:min(len(files), maxFiles)])) {
+	for e := range s.marked(s.m.With(store.Touching, files[:min(len(files), maxFiles)]...)) {
 		if hits++; !offer(e, "") || hits == maxHits {
 			return
 		}

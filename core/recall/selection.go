@@ -91,14 +91,16 @@ func (s *selection) listBranches() {
 		}
 	}
 	s.mergedIn = map[event.Ref]store.Reach{}
+	passes := s.m.HasPassing(s.Filter, len(all))
+	if s.Scope != nil && len(s.Filter.Tags) > 0 {
+		passes = func(b *store.Branch) bool {
+			s.mergedIn[b.Ref] = s.m.WithMerged(b.Ref)
+			return s.m.Newest(s.m.Within(s.mergedIn[b.Ref]), s.Filter) != nil
+		}
+	}
 	for _, b := range all {
 		s.frame.Filters.Scope = append(s.frame.Filters.Scope, b.Name())
-		reach := store.Own(b.Ref)
-		if s.Scope != nil && len(s.Filter.Tags) > 0 {
-			reach = s.m.WithMerged(b.Ref)
-			s.mergedIn[b.Ref] = reach
-		}
-		if s.Filter.IsZero() || first(s.m.Log(s.m.Within(reach), s.Filter)) != nil {
+		if s.Filter.IsZero() || passes(b) {
 			s.listed = append(s.listed, b)
 		}
 	}
@@ -107,13 +109,6 @@ func (s *selection) listBranches() {
 		slices.Sort(s.frame.Filters.Scope)
 	}
 	s.frame.Summary.OmittedBranches = len(s.listed) + unread
-}
-
-func first(entries iter.Seq[*store.Entry]) *store.Entry {
-	for e := range entries {
-		return e
-	}
-	return nil
 }
 
 // owner returns the listed branch that an entry is shown under.
@@ -130,11 +125,12 @@ func (s *selection) owner(e *store.Entry) event.Ref {
 
 // reach returns all the history that this level can show.
 func (s *selection) reach() store.Reach {
+	if s.Level == Summary {
+		return s.lineage
+	}
 	reach := maps.Clone(s.lineage)
-	if s.Level != Summary {
-		for _, b := range s.listed {
-			reach[b.Ref] = event.MaxClock
-		}
+	for _, b := range s.listed {
+		reach[b.Ref] = event.MaxClock
 	}
 	return reach
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,18 +30,18 @@ func (s *search) read(list []*candidate) (found []*candidate) {
 
 func (s *search) admits(e *store.Entry) bool { return s.Filter.Passes(e) && s.covers(e.Branch, e.Key) }
 
-// texts visits the texts of an entry or of the roadmap.
-type texts func(visit func(text string, flags index.Flags))
+// texts are those of an entry or of the roadmap.
+type texts = iter.Seq2[string, index.Flags]
 
 // weighWording adds to a candidate's score for the order and spelling of its words.
 func (s *search) weighWording(c *candidate, each texts) {
 	left := 2 << 10 // bytes to split
 	pairs := map[[2]index.Term]bool{}
 	var verbatim, tellsTime bool
-	each(func(text string, _ index.Flags) {
+	for text := range each {
 		verbatim = verbatim || strings.Contains(text, s.text)
 		if len(s.pairs) == 0 {
-			return
+			continue
 		}
 		text = text[:min(len(text), left)]
 		left -= len(text)
@@ -53,7 +54,7 @@ func (s *search) weighWording(c *candidate, each texts) {
 				tellsTime = tellsTime || s.asksTime && words.TellsTime(word.Text)
 			}
 		}
-	})
+	}
 	// Words score less in a small store, where none is rare, and so must these.
 	const fullRarity = 5
 	scale := min(1, s.rarity(1)/fullRarity)
@@ -135,5 +136,5 @@ func (s *search) textsOf(hit Hit) texts {
 	if hit.Entry != nil {
 		return hit.Entry.Texts
 	}
-	return func(visit func(string, index.Flags)) { visit(s.tx.RoadmapText(hit.Roadmap), 0) }
+	return func(yield func(string, index.Flags) bool) { yield(s.tx.RoadmapText(hit.Roadmap), 0) }
 }

@@ -44,7 +44,7 @@ type search struct {
 	lookUps    int     // of terms, that it can still afford
 	unit       float64 // what a signal other than words is worth, beside the best match
 	candidates map[index.Key]*candidate
-	deleted    map[event.Ref]bool // of the branches met so far
+	hidden     map[event.Ref]bool // of the branches met so far
 }
 
 // candidate is an entry that may be a hit.
@@ -64,7 +64,7 @@ func Find(tx *store.Tx, q Query) []Hit {
 	s := &search{
 		Query: q, question: parse(q.Text), tx: tx,
 		docs: docs, length: float64(words+1) / float64(docs+1),
-		candidates: map[index.Key]*candidate{}, deleted: map[event.Ref]bool{},
+		candidates: map[index.Key]*candidate{}, hidden: map[event.Ref]bool{},
 	}
 	s.Limit = min(q.Limit, docs+1)
 	s.findTopics()
@@ -102,12 +102,11 @@ func ranked(list []*candidate) []*candidate {
 
 // covers reports whether the query looks at an entry of a branch.
 func (s *search) covers(ref event.Ref, key index.Key) bool {
-	if s.Reach == nil {
-		if _, known := s.deleted[ref]; !known {
-			s.deleted[ref] = s.tx.Deleted(ref) && s.tx.BranchByRef(ref).Hidden()
-		}
-		return !s.deleted[ref]
+	if s.Reach != nil {
+		return s.Reach.Covers(ref, key)
 	}
-	limit, ok := s.Reach[ref]
-	return ok && key <= store.KeyAt(limit)
+	if _, known := s.hidden[ref]; !known {
+		s.hidden[ref] = s.tx.Hidden(ref)
+	}
+	return !s.hidden[ref]
 }

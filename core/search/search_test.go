@@ -109,13 +109,31 @@ func TestScopeBehindManyMatches(t *testing.T) {
 	f.only(Query{Text: "cache", Reach: store.Own("gone"), Limit: 2}, "cache", "cache")
 }
 
+// The words have more postings than a search reads, and the branch's are the oldest.
+func TestNarrowScopeIsScoredWhole(t *testing.T) {
+	const common = "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa"
+	h := newHistory(t, common)
+	for range 30 {
+		h.add(&event.Checkpoint{Message: "alpha"})
+	}
+	h.branch, h.step = "busy", time.Second
+	for range maxPostings/len(strings.Fields(common)) + 1 {
+		h.add(&event.Checkpoint{Message: common})
+	}
+	h.store(atOnce).only(Query{Text: common, Reach: store.Own(event.Main), Limit: 2}, common, "alpha")
+}
+
 func TestSnippets(t *testing.T) {
 	filler := strings.Repeat("Nothing to see\nhére. ", 20_000)
 	h := newHistory(t)
 	h.add(&event.Checkpoint{Message: "Big", Notes: "A lone zebra. " + filler + "The zebra met a quagga. " + filler})
+	h.add(&event.Checkpoint{Message: "Long", Notes: strings.Repeat("A gnu.\n", 9000) + "The gnu calls parse_eland_horn.\n"})
 	h.add(&event.Checkpoint{Message: "Small", Trace: event.Trace{Thought: "Perhaps an\tokapi"}})
 	f := h.store(1)
-	for text, want := range map[string]string{"zebra quagga": "The zebra met a quagga.", "okapi": "Perhaps an okapi"} {
+	for text, want := range map[string]string{
+		"zebra quagga": "The zebra met a quagga.", "okapi": "Perhaps an okapi",
+		"gnu eland": "gnu calls parse_eland", "parseElandHorn": "parse_eland_horn",
+	} {
 		if got := f.hits(Query{Text: text, Snippets: true})[0].Snippet; !strings.Contains(got, want) || len(got) > snippetSize+10 {
 			t.Errorf("%q gives the snippet %q", text, got)
 		}

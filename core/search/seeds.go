@@ -7,7 +7,6 @@ import (
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/index"
-	"gcc-toolkit/core/store"
 )
 
 // seed is an entry that matches well by itself.
@@ -17,28 +16,24 @@ type seed struct {
 	branch event.Ref
 }
 
-func everything(upTo index.Key) index.Key { return upTo }
-
-// seeds returns the best matches that the query covers. It first assumes that
-// it covers most entries, and only if that yields too few does it read all.
+// seeds returns the best matches that the query covers.
 func (s *search) seeds() []seed {
-	var allowed index.Set
-	if !s.Filter.IsZero() {
-		allowed = s.tx.Narrow(everything, s.Filter)
-	}
 	want := s.Limit + spareSeeds
-	budget := maxPostings
-	if allowed == nil && len(s.forms()) == 1 {
-		budget = s.scored() // no more would be scored
+	among := func(scope index.Set) []seed {
+		return s.covered(s.best(s.admit(s.tx.Narrow(scope, s.Filter)), want), want)
 	}
-	cut := s.readPostings(budget)
-	best := s.best(s.admit(allowed), 4*want)
-	seeds := s.covered(best, want)
-	if len(seeds) == want || !cut && len(best) < 4*want {
+	if s.isNarrow() {
+		keys := s.tx.Keys(s.Reach)
+		for _, f := range s.forms() {
+			f.list = s.tx.Index.PostingsOf(f.Stock, keys)
+		}
+		return among(index.Everything)
+	}
+	if seeds, enough := s.quickSeeds(want); enough {
 		return seeds
 	}
 	s.readPostings(math.MaxInt)
-	return s.covered(s.best(s.admit(s.tx.Narrow(s.scope(), s.Filter)), want), want)
+	return among(s.scope())
 }
 
 // scope returns a set that, of the entries, holds those that the query covers.
@@ -46,13 +41,34 @@ func (s *search) scope() index.Set {
 	if s.Reach != nil {
 		return s.tx.Within(s.Reach)
 	}
-	gone := store.Reach{}
-	for _, b := range s.tx.BranchesWith(event.Deleted, -1) {
-		if b.Hidden() {
-			gone[b.Ref] = event.MaxClock
-		}
+	return index.Set(index.Everything).Without(s.tx.Within(s.tx.HiddenReach()).Has)
+}
+
+// isNarrow reports whether a budget of postings would be spent in vain, on the
+// entries that lie outside the query's reach.
+func (s *search) isNarrow() bool {
+	postings := 0
+	for _, f := range s.forms() {
+		postings += f.Docs
 	}
-	return index.Set(everything).Without(s.tx.Within(gone).Has)
+	return s.Reach != nil && postings > maxPostings && 8*s.tx.Count(s.Reach) < s.docs
+}
+
+// quickSeeds keeps to a budget, and assumes that the query covers most entries.
+// It reports whether that has found as many as are wanted, or all that there are.
+func (s *search) quickSeeds(want int) (seeds []seed, enough bool) {
+	var allowed index.Set
+	if !s.Filter.IsZero() {
+		allowed = s.tx.Narrow(index.Everything, s.Filter)
+	}
+	budget := maxPostings
+	if allowed == nil && len(s.forms()) == 1 {
+		budget = s.scored() // no more would be scored
+	}
+	cut := s.readPostings(budget)
+	best := s.best(s.admit(allowed), 4*want)
+	seeds = s.covered(best, want)
+	return seeds, len(seeds) == want || !cut && len(best) < 4*want
 }
 
 func (s *search) covered(best []seed, want int) (seeds []seed) {

@@ -90,7 +90,7 @@ func (s *search) widen(plain []*topic, uses map[index.Term]int) {
 		}
 		if before := plain[max(0, i-1)].word; before.End+1 == t.word.Start { // and for read only
 			if term := index.Hash(before.Text, t.word.Text); uses[term] == 0 && s.afford() {
-				s.addTopic(words.Word{}, term).forms[0].weight *= joinedWeight
+				s.addTopic(words.Word{Start: before.Start, End: t.word.End}, term).forms[0].weight *= joinedWeight
 			}
 		}
 	}

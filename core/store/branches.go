@@ -68,9 +68,17 @@ func (tx *Tx) Branch(name string) (*Branch, error) {
 // Branches returns those that are not deleted: the active ones first, each
 // group with its latest work first. A negative limit is none.
 func (tx *Tx) Branches(limit int) []*Branch {
-	archived := append(tx.BranchesWith(event.Merged, limit), tx.BranchesWith(event.Abandoned, limit)...)
-	slices.SortStableFunc(archived, func(a, b *Branch) int { return cmp.Compare(b.Clock, a.Clock) })
-	list := append(tx.BranchesWith(event.Active, limit), archived...)
+	active := tx.BranchesWith(event.Active, limit)
+	if limit >= 0 {
+		limit -= len(active)
+	}
+	return append(active, tx.ArchivedBranches(limit)...)
+}
+
+// ArchivedBranches returns the merged and abandoned ones, with the latest work first.
+func (tx *Tx) ArchivedBranches(limit int) []*Branch {
+	list := append(tx.BranchesWith(event.Merged, limit), tx.BranchesWith(event.Abandoned, limit)...)
+	slices.SortStableFunc(list, func(a, b *Branch) int { return cmp.Compare(b.Clock, a.Clock) })
 	if limit >= 0 && len(list) > limit {
 		return list[:limit]
 	}
@@ -80,6 +88,15 @@ func (tx *Tx) Branches(limit int) []*Branch {
 // BranchesWith returns the branches of one status, with the latest work first.
 func (tx *Tx) BranchesWith(status event.Status, limit int) []*Branch {
 	return tx.selectBranches(`WHERE status = ? ORDER BY clock DESC, ref LIMIT ?`, string(status), limit)
+}
+
+// Hidden is [Branch.Hidden], without reading a branch that is not deleted.
+func (tx *Tx) Hidden(ref event.Ref) bool {
+	if b, ok := tx.branches[ref]; ok {
+		return b.Hidden()
+	}
+	deleted := tx.db.Query(`SELECT status = ? FROM branches WHERE ref = ?`, string(event.Deleted), string(ref)).Int() == 1
+	return deleted && tx.BranchByRef(ref).Hidden()
 }
 
 // DisputedBranches returns those that have rivals.

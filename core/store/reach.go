@@ -1,9 +1,9 @@
 package store
 
 import (
-	"iter"
+	"math"
 	"slices"
-	"strings"
+	"sync"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/index"
@@ -19,39 +19,60 @@ func Own(ref event.Ref) Reach { return Reach{ref: event.MaxClock} }
 // Has reports whether an event lies within the reach.
 func (r Reach) Has(e *event.Event) bool { return e.Clock <= r[e.Branch] }
 
+// Covers is Has for an entry that was not read.
+func (r Reach) Covers(ref event.Ref, key index.Key) bool {
+	limit, ok := r[ref]
+	return ok && key <= KeyAt(limit)
+}
+
 // WithMerged returns the reach of a branch and of the work merged into it.
 func (tx *Tx) WithMerged(ref event.Ref) Reach {
 	r := Reach{}
-	tx.extend(r, ref, event.MaxClock)
+	tx.extend(r, ref, event.MaxClock, tx.mergeTargets())
 	return r
 }
 
 // Lineage returns all that the branches build on: themselves, their ancestors
 // up to each fork, and the work merged into any of those.
 func (tx *Tx) Lineage(branches ...*Branch) Reach {
-	r := Reach{}
+	r, targets := Reach{}, tx.mergeTargets()
 	for _, b := range branches {
 		seen := map[event.Ref]bool{}
 		for limit := int64(event.MaxClock); limit > 0 && b.Ref != "" && !seen[b.Ref]; b = tx.BranchByRef(b.State.Parent) {
 			seen[b.Ref] = true
-			tx.extend(r, b.Ref, limit)
+			tx.extend(r, b.Ref, limit, targets)
 			limit = min(limit, b.State.Fork)
 		}
 	}
 	return r
 }
 
+// HiddenReach returns the reach of the branches that are hidden.
+func (tx *Tx) HiddenReach() Reach {
+	r := Reach{}
+	for _, b := range tx.BranchesWith(event.Deleted, -1) {
+		if b.Hidden() {
+			r[b.Ref] = event.MaxClock
+		}
+	}
+	return r
+}
+
+// mergeTargets returns the branches that others were merged into. It leaps from
+// one to the next, where DISTINCT would read every merge.
+func (tx *Tx) mergeTargets() map[string]bool {
+	targets := map[string]bool{}
+	for target := ""; tx.db.Query(`SELECT target FROM merges WHERE target > ? ORDER BY target LIMIT 1`, target).One(&target); {
+		targets[target] = true
+	}
+	return targets
+}
+
 // extend adds a branch up to a clock, and what was merged into it by then.
-func (tx *Tx) extend(r Reach, ref event.Ref, limit int64) {
+func (tx *Tx) extend(r Reach, ref event.Ref, limit int64, targets map[string]bool) {
 	type step struct {
 		ref   event.Ref
 		limit int64
-	}
-	// Most merged branches have no merges of their own, and need no visit.
-	targets := map[string]bool{}
-	var target string
-	for range tx.db.Query(`SELECT DISTINCT target FROM merges`).Each(&target) {
-		targets[target] = true
 	}
 	for todo := []step{{ref, limit}}; len(todo) > 0; todo = todo[1:] {
 		at := todo[0]
@@ -64,7 +85,7 @@ func (tx *Tx) extend(r Reach, ref event.Ref, limit int64) {
 		var clock int64
 		for range tx.db.Query(`SELECT source, clock FROM merges WHERE target = ? AND clock > ? AND clock <= ?`,
 			string(at.ref), reached, at.limit).Each(&source, &clock) {
-			if targets[source] {
+			if targets[source] { // most have no merges of their own, and need no visit
 				todo = append(todo, step{event.Ref(source), clock})
 			} else {
 				r[event.Ref(source)] = max(r[event.Ref(source)], clock)
@@ -87,8 +108,23 @@ func (tx *Tx) All() index.Set {
 	}
 }
 
+// fewBranches is how many cost little to open one by one.
+const fewBranches = 64
+
 // Within returns the entries within a reach.
 func (tx *Tx) Within(r Reach) index.Set {
+	if len(r) <= fewBranches {
+		return tx.union(r)
+	}
+	return tx.sift(r, tx.All(), func() index.Set { return tx.union(r) })
+}
+
+// Among returns the members of a sparse set that lie within a reach.
+func (tx *Tx) Among(r Reach, set index.Set) index.Set {
+	return tx.sift(r, set, func() index.Set { return set.And(tx.union(r)) })
+}
+
+func (tx *Tx) union(r Reach) index.Set {
 	spans := make([]index.Span, 0, len(r))
 	for ref, limit := range r {
 		spans = append(spans, index.Span{Set: tx.With(OnBranch, string(ref)), Limit: KeyAt(limit)})
@@ -96,118 +132,59 @@ func (tx *Tx) Within(r Reach) index.Set {
 	return index.Union(spans...)
 }
 
-// Among returns the members of a sparse set that lie within a reach. It asks
-// each member for its branch, which is cheaper than opening many branches.
-func (tx *Tx) Among(r Reach, set index.Set) index.Set {
-	const maxMisses = 64
-	var both index.Set
+// sift asks each member of a set for its branch, until that has cost as much as
+// opening every branch of the reach would. It then turns to an equal set that does so.
+func (tx *Tx) sift(r Reach, set index.Set, equal func() index.Set) index.Set {
+	steps, opened := fewBranches+len(r), sync.OnceValue(equal)
 	return func(upTo index.Key) index.Key {
-		for misses := 0; both == nil; misses++ {
+		for steps > 0 {
+			steps--
 			key := set(upTo)
-			if key == 0 {
-				return 0
-			}
-			if limit, ok := r[tx.BranchOf(key)]; ok && key <= KeyAt(limit) {
+			if key == 0 || r.Covers(tx.BranchOf(key), key) {
 				return key
 			}
-			if upTo = key - 1; misses == maxMisses {
-				both = set.And(tx.Within(r))
-			}
+			upTo = key - 1
 		}
-		return both(upTo)
+		return opened()(upTo)
 	}
+}
+
+// Keys returns the keys of the entries within a reach, rising. It is quicker than
+// a walk through all of [Tx.Within].
+func (tx *Tx) Keys(r Reach) (keys []index.Key) {
+	for ref, limit := range r {
+		list := tx.Index.Postings(tx.Index.Stock(OnBranch.Term(string(ref))), math.MaxInt)
+		for i := range list.Rank(KeyAt(limit)) {
+			keys = append(keys, list.Key(i))
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // Count returns the number of entries within a reach.
 func (tx *Tx) Count(r Reach) (n int) {
+	count := func(ref event.Ref, entries int, last int64) {
+		if limit, ok := r[ref]; ok && limit >= last {
+			n += entries
+		} else if ok {
+			n += tx.Index.Count(OnBranch.Term(string(ref)), KeyAt(limit))
+		}
+	}
 	tx.saveBranches()
 	var ref string
 	var entries int
-	var clock int64
-	for range tx.db.Query(`SELECT ref, entries, clock FROM branches`).Each(&ref, &entries, &clock) {
-		if limit, ok := r[event.Ref(ref)]; ok && limit >= clock {
-			n += entries
-		} else if ok {
-			n += tx.Index.Count(OnBranch.Term(ref), KeyAt(limit))
+	var last int64
+	if len(r) > fewBranches {
+		for range tx.db.Query(`SELECT ref, entries, clock FROM branches`).Each(&ref, &entries, &last) {
+			count(event.Ref(ref), entries, last)
+		}
+		return n
+	}
+	for ref := range r {
+		if tx.db.Query(`SELECT entries, clock FROM branches WHERE ref = ?`, string(ref)).One(&entries, &last) {
+			count(ref, entries, last)
 		}
 	}
 	return n
-}
-
-// Filter narrows a list of entries. Its zero value lets all through.
-type Filter struct {
-	Type  string
-	Tags  []string // any one is enough, in any case
-	Since event.Time
-}
-
-// IsZero reports whether the filter lets all through.
-func (f Filter) IsZero() bool { return f.Type == "" && len(f.Tags) == 0 && f.Since == 0 }
-
-// Passes reports whether an entry passes the filter.
-func (f Filter) Passes(e *Entry) bool {
-	return (f.Type == "" || e.Type == f.Type) && (f.Since == 0 || e.Time >= f.Since) && MatchTags(f.Tags, e.Tags)
-}
-
-// MatchTags reports whether none is wanted, or one that is wanted is there.
-func MatchTags(wanted, tags []string) bool {
-	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(want string) bool {
-		return slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, want) })
-	})
-}
-
-// Narrow returns the members of set that may pass the filter. The index can
-// let a few more through, so those that are read must still be tested.
-func (tx *Tx) Narrow(set index.Set, f Filter) index.Set {
-	if f.Type != "" {
-		set = tx.With(OfType, f.Type).And(set)
-	}
-	if len(f.Tags) > 0 {
-		var tagged []index.Span
-		for _, tag := range f.Tags {
-			tagged = append(tagged, index.Span{Set: tx.With(Tagged, strings.ToLower(tag)), Limit: index.Newest})
-		}
-		set = index.Union(tagged...).And(set)
-	}
-	if f.Since > 0 {
-		// No event's clock is behind its time.
-		set = set.Between(KeyAt(f.Since.Clock()-1), index.Newest)
-	}
-	return set
-}
-
-// Log yields briefs of the entries in set that pass the filter, newest first.
-func (tx *Tx) Log(set index.Set, f Filter) iter.Seq[*Entry] {
-	return func(yield func(*Entry) bool) {
-		for key := range tx.Narrow(set, f).Keys() {
-			if e := tx.Brief(key); e == nil || f.Passes(e) && !yield(e) {
-				return
-			}
-		}
-	}
-}
-
-// Latest returns a brief of a branch's last entry, or nil. It passes over
-// compaction summaries, and what was forgotten.
-func (tx *Tx) Latest(ref event.Ref) *Entry {
-	for e := range tx.Log(tx.With(OnBranch, string(ref)), Filter{}) {
-		if e.Type != event.TypeSummary && !tx.Fate(e.ID).Forgotten {
-			return e
-		}
-	}
-	return nil
-}
-
-// MergeOf returns the merge that first brought an entry into the branch that
-// its own was last merged into, or nil.
-func (tx *Tx) MergeOf(e *Entry) *Entry {
-	target := tx.BranchByRef(e.Branch).State.MergedInto
-	clock := tx.db.Query(`SELECT min(clock) FROM merges WHERE target = ? AND clock >= ? AND source = ?`, string(target), e.Clock, string(e.Branch)).Int()
-	if clock == 0 {
-		return nil
-	}
-	for merge := range tx.Log(tx.With(OnBranch, string(target)).Between(KeyAt(clock-1), KeyAt(clock)), Filter{Type: TypeMerge}) {
-		return merge
-	}
-	return nil
 }

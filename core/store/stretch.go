@@ -25,9 +25,3 @@ func (tx *Tx) Stretch(ref event.Ref, key index.Key, span time.Duration, before, 
 	slices.Sort(keys)
 	return keys
 }
-
-// Deleted reports whether a branch is, which is cheaper than reading it.
-func (tx *Tx) Deleted(ref event.Ref) bool {
-	tx.saveBranches()
-	return tx.db.Query(`SELECT status = ? FROM branches WHERE ref = ?`, string(event.Deleted), string(ref)).Int() == 1
-}

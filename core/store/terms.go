@@ -17,7 +17,7 @@ type Facet string
 const (
 	OnBranch Facet = "branch" // a ref
 	OfType   Facet = "type"
-	Tagged   Facet = "tag"    // in lower case
+	Tagged   Facet = "tag"    // in any case
 	Touching Facet = "file"   // a file, or any folder above one
 	ByAuthor Facet = "author" // each word of the name
 	Marked   Facet = "mark"   // one of the marks below
@@ -32,10 +32,21 @@ const (
 )
 
 // Term returns the index's term for a value of the facet.
-func (f Facet) Term(value string) index.Term { return index.Hash("\x00", string(f), "\x00", value) }
+func (f Facet) Term(value string) index.Term {
+	if f == Tagged {
+		value = strings.ToLower(value)
+	}
+	return index.Hash("\x00", string(f), "\x00", value)
+}
 
-// With returns the entries that have a value of a facet.
-func (tx *Tx) With(f Facet, value string) index.Set { return tx.Index.With(f.Term(value)) }
+// With returns the entries that have any of these values of a facet.
+func (tx *Tx) With(f Facet, values ...string) index.Set {
+	sets := make([]index.Set, len(values))
+	for i, value := range values {
+		sets[i] = tx.Index.With(f.Term(value))
+	}
+	return index.Any(sets...)
+}
 
 // DayTerm returns the index's term for the day, in UTC, of a time. The terms
 // of days are in their order.
@@ -59,22 +70,25 @@ const (
 	InQuestion                         // a first line that asks something
 )
 
-// Texts visits each text that search looks in, the first line first.
-func (e *Entry) Texts(visit func(text string, flags index.Flags)) {
+// Texts yields each text that search looks in, the first line first.
+func (e *Entry) Texts(yield func(string, index.Flags) bool) {
 	subject, rest, _ := strings.Cut(e.Title(), "\n")
+	first, trace := InHeadline, e.Trace
 	if strings.Contains(subject+" ", "? ") {
-		visit(subject, InHeadline|InQuestion)
-	} else {
-		visit(subject, InHeadline)
+		first |= InQuestion
 	}
-	trace := e.Trace
-	for _, texts := range [][]string{{rest}, e.Details, {e.Notes}, e.Next, {trace.Observation, trace.Thought, trace.Action, trace.Result}, e.Paths()} {
-		for _, text := range texts {
-			visit(text, 0)
+	for _, group := range []struct {
+		texts []string
+		flags index.Flags
+	}{
+		{[]string{subject}, first}, {[]string{rest}, 0}, {e.Details, 0}, {[]string{e.Notes}, 0}, {e.Next, 0},
+		{[]string{trace.Observation, trace.Thought, trace.Action, trace.Result}, 0}, {e.Paths(), 0}, {e.Tags, InHeadline},
+	} {
+		for _, text := range group.texts {
+			if !yield(text, group.flags) {
+				return
+			}
 		}
-	}
-	for _, tag := range e.Tags {
-		visit(tag, InHeadline)
 	}
 }
 
@@ -114,14 +128,14 @@ func (a *analyzer) document(source *event.Event) index.Packed {
 	if e == nil {
 		return nil
 	}
-	e.Texts(func(text string, flags index.Flags) {
+	for text, flags := range e.Texts {
 		for word := range words.Split(text) {
 			a.doc.Add(a.vocabulary.Term(word), flags)
 			if !word.Joined {
 				a.doc.Length++
 			}
 		}
-	})
+	}
 	a.doc.Add(DayTerm(e.Time.UTC()), 0)
 	e.labels(func(f Facet, value string) { a.doc.Add(f.Term(value), 0) })
 	return a.doc.Pack()
@@ -131,7 +145,7 @@ func (e *Entry) labels(label func(Facet, string)) {
 	label(OnBranch, string(e.Branch))
 	label(OfType, e.Type)
 	for _, tag := range e.Tags {
-		label(Tagged, strings.ToLower(tag))
+		label(Tagged, tag)
 	}
 	for _, file := range e.Files {
 		const maxDepth = 32

@@ -87,7 +87,7 @@ func openPlain(dir *os.Root, name string, flag int) (*os.File, error) {
 	if info, err := dir.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxJournal {
 		return nil, errRewrite
 	}
-	return dir.OpenFile(name, os.O_WRONLY|flag, 0)
+	return dir.OpenFile(name, os.O_WRONLY|disk.Quick|flag, 0)
 }
 
 // metadata is written on every commit, where a YAML encoder would take as long

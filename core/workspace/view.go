@@ -50,7 +50,7 @@ func (w *Workspace) saveViewState(state *viewState) error {
 	if err != nil {
 		return err
 	}
-	f, err := os.OpenFile(filepath.Join(w.Dir, viewStateFile), os.O_WRONLY|os.O_CREATE, 0o600)
+	f, err := os.OpenFile(filepath.Join(w.Dir, viewStateFile), os.O_WRONLY|os.O_CREATE|disk.Quick, 0o600)
 	if err != nil {
 		return err
 	}

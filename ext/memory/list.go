@@ -52,24 +52,14 @@ func list(_ context.Context, m *workspace.Memory, in *listInput) (*listOutput, e
 	if in.Active && in.Archived {
 		return nil, op.BadField("active_only", "and archived_only exclude each other").Hintf("give one of them, or neither")
 	}
-	branches := m.Branches(-1)
-	if in.Deleted {
-		branches = m.BranchesWith(event.Deleted, -1)
-	}
-	branches = slices.DeleteFunc(branches, func(b *store.Branch) bool {
-		active := b.Status() == event.Active
-		return in.Active && !active || in.Archived && active || !hasTag(m, b, in.Tags)
-	})
-	out := &listOutput{Current: m.CurrentName(), Branches: []listedBranch{}}
-	limit := 0
-	if in.Limit != nil {
-		limit = *in.Limit
-	} else if m.Call.Terminal == nil {
+	limit := -1
+	if in.Limit == nil && m.Call.Terminal == nil {
 		limit = listedToModels
+	} else if in.Limit != nil && *in.Limit > 0 {
+		limit = *in.Limit
 	}
-	if limit > 0 && len(branches) > limit {
-		branches, out.Omitted = branches[:limit], len(branches)-limit
-	}
+	branches, all := in.selected(m, limit)
+	out := &listOutput{Current: m.CurrentName(), Branches: []listedBranch{}, Omitted: all - len(branches)}
 	for _, b := range branches {
 		out.Branches = append(out.Branches, listedBranch{recall.NewBranchItem(b), b.Name() == out.Current && !in.Deleted})
 	}
@@ -81,15 +71,34 @@ func list(_ context.Context, m *workspace.Memory, in *listInput) (*listOutput, e
 	return out, nil
 }
 
-// hasTag looks in the index too, since a branch lists only its first tags.
-func hasTag(m *workspace.Memory, b *store.Branch, tags []string) bool {
-	if len(tags) == 0 || store.MatchTags(tags, b.AllTags()) {
-		return true
+// selected returns up to limit of the branches asked for, and how many there are.
+func (in *listInput) selected(m *workspace.Memory, limit int) (branches []*store.Branch, all int) {
+	read := limit
+	if in.Deleted || len(in.Tags) > 0 {
+		read = -1 // the totals do not count these
 	}
-	for range m.Log(m.With(store.OnBranch, string(b.Ref)), store.Filter{Tags: tags}) {
-		return true
+	switch totals := m.Totals(); {
+	case in.Deleted && in.Active:
+	case in.Deleted:
+		branches = m.BranchesWith(event.Deleted, read)
+	case in.Active:
+		branches, all = m.BranchesWith(event.Active, read), totals.Active
+	case in.Archived:
+		branches, all = m.ArchivedBranches(read), totals.Archived
+	default:
+		branches, all = m.Branches(read), totals.Active+totals.Archived
 	}
-	return false
+	if len(in.Tags) > 0 {
+		tagged := m.HasPassing(store.Filter{Tags: in.Tags}, len(branches))
+		branches = slices.DeleteFunc(branches, func(b *store.Branch) bool { return !store.MatchTags(in.Tags, b.State.Tags) && !tagged(b) })
+	}
+	if read < 0 {
+		all = len(branches)
+	}
+	if limit >= 0 && limit < len(branches) {
+		branches = branches[:limit]
+	}
+	return branches, all
 }
 
 func (out *listOutput) Text(p *op.Page) {

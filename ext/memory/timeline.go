@@ -37,14 +37,14 @@ type timelineRow struct {
 }
 
 func timeline(_ context.Context, m *workspace.Memory, in *timelineInput) (*timelineOutput, error) {
-	set := m.All().Without(func(key index.Key) bool { return m.BranchByRef(m.BranchOf(key)).Hidden() })
+	set := m.All().Without(func(key index.Key) bool { return m.Hidden(m.BranchOf(key)) })
 	first := m.Default()
 	if in.Branch != "" {
 		var err error
 		if first, err = m.Branch(in.Branch); err != nil {
 			return nil, err
 		}
-		set = m.Among(m.Lineage(first), m.All())
+		set = m.Within(m.Lineage(first))
 	}
 	set, err := olderThan(m, set, in.Before)
 	if err != nil {
