@@ -23,9 +23,6 @@ func decode(data []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	if !json.Valid(data) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the message is not valid JSON"}
 	}
-	if data[0] == '[' {
-		return nil, invalidRequest("batches are not supported; send one message at a time")
-	}
 	msg, err := jsonrpc.DecodeMessage(data)
 	if err != nil {
 		return nil, invalidRequest("not a valid JSON-RPC 2.0 message: %v", err)

@@ -26,23 +26,41 @@ const (
 	maxLargeBodies = 4
 )
 
-// post answers one message from a client who has authenticated.
+// post answers a request from a client who has authenticated.
 func (f *front) post(w *replyWriter, r *http.Request, client string) {
 	f.running.RLock()
 	defer f.running.RUnlock()
 	body, release, status, fault := f.readBody(w, r)
 	defer release()
+	switch {
+	case fault != nil:
+		f.refuse(w, r, client, body, status, fault)
+	case isBatch(body):
+		f.postBatch(w, r, client, body)
+	default:
+		f.answer(w, r, client, body)
+	}
+}
+
+// answer answers one message, and records it if that never reached the guards.
+func (f *front) answer(w *replyWriter, r *http.Request, client string, message []byte) {
 	from := &peer{name: client, shared: true}
-	var method string
-	if fault == nil {
-		method, status, fault = f.dispatch(w, r, from, body)
+	switch method, status, fault := f.dispatch(w, r, from, message); {
+	case fault != nil:
+		f.refuse(w, r, client, message, status, fault)
+	case !from.heard.Load() && (w.status >= http.StatusBadRequest || method == methodCallTool):
+		f.record(w, r, client, message)
 	}
-	if fault != nil {
-		writeJSON(w, status, errorReply(body, fault))
-	}
-	if !from.heard.Load() && (w.status >= http.StatusBadRequest || method == methodCallTool) {
-		f.refused(refusal{Reason: w.reason(), Status: w.status, Address: r.RemoteAddr, client: client, params: paramsOf(body)})
-	}
+}
+
+// refuse answers a message that the SDK must not see.
+func (f *front) refuse(w *replyWriter, r *http.Request, client string, message []byte, status int, fault *jsonrpc.Error) {
+	writeJSON(w, status, errorReply(message, fault))
+	f.record(w, r, client, message)
+}
+
+func (f *front) record(w *replyWriter, r *http.Request, client string, message []byte) {
+	f.refused(refusal{Reason: w.reason(), Status: w.status, Address: r.RemoteAddr, client: client, params: paramsOf(message)})
 }
 
 // readBody returns as much of the body as it has read, even with a fault.

@@ -30,6 +30,7 @@ const (
 
 type pending struct {
 	request                     *jsonrpc.Request
+	send                        sender
 	order                       order
 	started, canceled, replying bool
 }
@@ -70,18 +71,28 @@ func (q *queue) update(change func()) {
 	q.changed.Broadcast()
 }
 
-func (q *queue) add(msg jsonrpc.Message) (err error) {
-	request, _ := msg.(*jsonrpc.Request)
-	if request == nil || !request.IsCall() {
-		q.update(func() {
-			q.ready = append(q.ready, msg)
-			if request != nil && request.Method == methodCancelled {
-				q.cancel(canceledID(request.Params))
+// pass hands on a message that gets no reply. A cancellation silences a call
+// that has started, and drops and returns one that has not.
+func (q *queue) pass(msg jsonrpc.Message) (dropped *pending) {
+	q.update(func() {
+		q.ready = append(q.ready, msg)
+		request, _ := msg.(*jsonrpc.Request)
+		if request == nil || request.Method != methodCancelled {
+			return
+		}
+		if i := q.find(canceledID(request.Params)); i >= 0 {
+			if q.calls[i].canceled = true; !q.calls[i].started {
+				dropped = q.calls[i]
+				q.calls = slices.Delete(q.calls, i, i+1)
 			}
-		})
-		return nil
-	}
-	call := &pending{request: request, order: q.orderOf(request)}
+		}
+	})
+	return dropped
+}
+
+// add queues a call, and waits while too many are pending.
+func (q *queue) add(request *jsonrpc.Request, send sender) (err error) {
+	call := &pending{request: request, send: send, order: q.orderOf(request)}
 	q.update(func() {
 		for len(q.calls) >= maxPending && !q.closed {
 			q.changed.Wait()
@@ -112,16 +123,6 @@ func (q *queue) orderOf(request *jsonrpc.Request) order {
 		return reading
 	}
 	return writing
-}
-
-// cancel drops a call that has not started, and silences one that has.
-func (q *queue) cancel(id jsonrpc.ID) {
-	if i := q.find(id); i >= 0 {
-		q.calls[i].canceled = true
-		if !q.calls[i].started {
-			q.calls = slices.Delete(q.calls, i, i+1)
-		}
-	}
 }
 
 func (q *queue) find(id jsonrpc.ID) int {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"gcc-toolkit/core/op"
 )
@@ -30,9 +31,10 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 // a bad line, keeps pipelined calls in order and answers them all before it
 // reports the end of input.
 type lineConn struct {
-	server *Server
-	in     *bufio.Reader
-	queue  *queue
+	server   *Server
+	in       *bufio.Reader
+	queue    *queue
+	revision string // that the client asked for; only receive uses it
 
 	writing sync.Mutex
 	out     io.Writer
@@ -53,25 +55,35 @@ func (c *lineConn) Close() error {
 }
 
 func (c *lineConn) Write(_ context.Context, msg jsonrpc.Message) error {
+	send := c.writeLine
 	if response, ok := msg.(*jsonrpc.Response); ok {
 		call := c.queue.reply(response.ID)
 		defer c.queue.answered(call)
 		switch {
-		case call == nil, call.canceled:
+		case call == nil:
 			return nil
+		case call.canceled:
+			return call.send(nil)
 		case call.request.Method == methodCallTool && response.Error != nil:
 			// A call that reaches the guards fails with a result, so the SDK refused this one.
 			c.server.refused(refusal{Reason: response.Error.Error(), params: call.request.Params})
 		}
+		send = call.send
 	}
 	line, err := jsonrpc.EncodeMessage(msg)
 	if err != nil {
 		return err
 	}
-	return c.writeLine(line)
+	return send(line)
 }
 
+// sender takes the reply to one message, once. Nil says that there will be none.
+type sender func(reply []byte) error
+
 func (c *lineConn) writeLine(line []byte) error {
+	if line == nil {
+		return nil
+	}
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_, err := c.out.Write(append(line, '\n'))
@@ -82,10 +94,13 @@ func (c *lineConn) receive() {
 	defer c.queue.end()
 	for {
 		line, size, err := c.readLine()
-		if size > maxLine {
-			c.refuse(line, tooLong(maxLine))
-		} else if line = trim(line); len(line) > 0 {
-			c.accept(line)
+		switch line = trim(line); {
+		case size > maxLine:
+			c.refuse(line, tooLong(maxLine), c.writeLine)
+		case isBatch(line):
+			c.acceptBatch(line)
+		case len(line) > 0:
+			c.accept(line, c.writeLine)
 		}
 		if err != nil {
 			return
@@ -106,20 +121,31 @@ func (c *lineConn) readLine() (line []byte, size int, err error) {
 	}
 }
 
-func (c *lineConn) accept(line []byte) {
+// accept queues a message. Here and in refuse, a client that is gone is left to
+// be noticed at the end of its input.
+func (c *lineConn) accept(line []byte, send sender) {
 	msg, fault := decode(line)
-	if fault == nil {
-		if err := c.queue.add(msg); err != nil {
-			fault = invalidRequest("the call is refused: %v", err)
+	request, _ := msg.(*jsonrpc.Request)
+	switch {
+	case fault != nil:
+		c.refuse(line, fault, send)
+	case request == nil || !request.IsCall():
+		if dropped := c.queue.pass(msg); dropped != nil {
+			_ = dropped.send(nil)
 		}
-	}
-	if fault != nil {
-		c.refuse(line, fault)
+		_ = send(nil)
+	default:
+		if request.Method == methodInitialize {
+			c.revision = gjson.GetBytes(request.Params, "protocolVersion").Str
+		}
+		if err := c.queue.add(request, send); err != nil {
+			c.refuse(line, invalidRequest("the call is refused: %v", err), send)
+		}
 	}
 }
 
 // refuse answers a line that the SDK must not see.
-func (c *lineConn) refuse(line []byte, fault *jsonrpc.Error) {
+func (c *lineConn) refuse(line []byte, fault *jsonrpc.Error, send sender) {
 	c.server.refused(refusal{Reason: fault.Message, params: paramsOf(line)})
-	_ = c.writeLine(errorReply(line, fault)) // a client that is gone is noticed at the end of its input
+	_ = send(errorReply(line, fault))
 }

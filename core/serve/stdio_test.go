@@ -23,7 +23,9 @@ type pipe struct {
 	signal  context.CancelFunc
 }
 
-func connect(t *testing.T, s *Server) *pipe {
+func connect(t *testing.T, s *Server) *pipe { return connectWith(t, s, initialize) }
+
+func connectWith(t *testing.T, s *Server, handshake string) *pipe {
 	inR, inW := io.Pipe()
 	outR, outW := io.Pipe()
 	ctx, signal := context.WithCancel(t.Context())
@@ -40,7 +42,7 @@ func connect(t *testing.T, s *Server) *pipe {
 		}
 	}()
 	t.Cleanup(func() { p.hangUp() })
-	p.ask(initialize)
+	p.ask(handshake)
 	p.send(initialized)
 	return p
 }
