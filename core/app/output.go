@@ -3,13 +3,7 @@ package app
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
-	"strings"
-	"time"
-
-	"github.com/mattn/go-isatty"
 
 	"gcc-toolkit/core/op"
 )
@@ -84,62 +78,4 @@ func (inv *invocation) printText(result op.Result) error {
 	}
 	_, err := b.WriteTo(os.Stdout)
 	return err
-}
-
-// userPager returns the pager that git would use, or nil for none.
-func userPager() *exec.Cmd {
-	out, err := exec.Command("git", "var", "GIT_PAGER").Output()
-	command := strings.TrimSpace(string(out))
-	if err != nil || command == "cat" {
-		return nil
-	}
-	if _, err := exec.LookPath(command); err != nil && !strings.Contains(command, " ") {
-		return nil
-	}
-	pager := exec.Command("sh", "-c", command)
-	pager.Env = append([]string{"LESS=FRX", "LV=-c"}, os.Environ()...)
-	return pager
-}
-
-func isTerminal(f *os.File) bool {
-	return isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd())
-}
-
-func useColor(f *os.File) bool {
-	if os.Getenv("NO_COLOR") != "" {
-		return false
-	}
-	forced := os.Getenv("CLICOLOR_FORCE")
-	return forced != "" && forced != "0" || os.Getenv("TERM") != "dumb" && isTerminal(f)
-}
-
-// progressBar appears on a terminal once work has lasted a second.
-type progressBar struct {
-	out   *os.File
-	next  time.Time
-	shown bool
-}
-
-func newProgressBar(out *os.File) *progressBar {
-	return &progressBar{out: out, next: time.Now().Add(time.Second)}
-}
-
-func (b *progressBar) update(done, total int64) {
-	const width = 30
-	if time.Now().Before(b.next) || !isTerminal(b.out) {
-		return
-	}
-	b.next, b.shown = time.Now().Add(100*time.Millisecond), true
-	if total <= 0 {
-		fmt.Fprintf(b.out, "\r%d done", done)
-		return
-	}
-	done = min(done, total)
-	fmt.Fprintf(b.out, "\r[%-*s] %3d%%", width, strings.Repeat("=", int(width*done/total)), 100*done/total)
-}
-
-func (b *progressBar) clear() {
-	if b.shown {
-		fmt.Fprint(b.out, "\r\x1b[K")
-	}
 }

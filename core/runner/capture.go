@@ -3,20 +3,14 @@ package runner
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
 )
 
@@ -108,30 +102,6 @@ func (c *capture) finish(view string) page {
 	return p
 }
 
-// page is a part of a stream.
-type page struct {
-	data       []byte
-	next       string // FILE.OFFSET.VIEW
-	left, lost int64  // the bytes after it that can be paged, and that cannot
-}
-
-// cutPage ends a full page after a record, a line or at least a character.
-func cutPage(b []byte) []byte {
-	if len(b) <= pageSize {
-		return b
-	}
-	for _, end := range []byte{0, '\n'} {
-		if i := bytes.LastIndexByte(b[:pageSize], end); i >= pageSize/4 {
-			return b[:i+1]
-		}
-	}
-	end := pageSize
-	for end > pageSize-utf8.UTFMax && !utf8.RuneStart(b[end]) {
-		end--
-	}
-	return b[:end]
-}
-
 func keptDir() (string, error) {
 	cache, err := os.UserCacheDir()
 	return filepath.Join(cache, "gcc-toolkit", "output"), err
@@ -166,58 +136,4 @@ func sweep(dir string) {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}
-}
-
-// readPage returns the page that a cursor points to, and the view of it.
-func readPage(cursor string) (p page, view string, err error) {
-	gone := op.BadField("page", "%.60q is not known", cursor).Hintf("give next_page as it came; output is kept for an hour")
-	name, rest, _ := strings.Cut(strings.TrimSpace(cursor), ".")
-	start, view, _ := strings.Cut(rest, ".")
-	offset, badOffset := strconv.ParseUint(start, 10, 62)
-	dir, err := keptDir()
-	if err != nil || badOffset != nil {
-		return p, "", gone
-	}
-	file, err := os.OpenInRoot(dir, name)
-	if err != nil {
-		return p, "", gone
-	}
-	defer file.Close()
-	data := make([]byte, pageSize+1)
-	n, err := file.ReadAt(data, int64(offset))
-	info, statErr := file.Stat()
-	if statErr != nil || err != nil && !errors.Is(err, io.EOF) {
-		return p, "", gone
-	}
-	p.data = cutPage(data[:n])
-	end := int64(offset) + int64(len(p.data))
-	if end < info.Size() {
-		p.next, p.left = fmt.Sprintf("%s.%d.%s", name, end, view), info.Size()-end
-	}
-	return p, view, nil
-}
-
-// encode returns b as text that JSON can carry without loss, and the name of
-// the encoding if one was needed.
-func encode(b []byte) (text, encoding string) {
-	switch {
-	case utf8.Valid(b):
-		return string(b), ""
-	case bytes.IndexByte(b, 0) >= 0:
-		return base64.StdEncoding.EncodeToString(b), "base64"
-	}
-	var out strings.Builder
-	for len(b) > 0 {
-		r, size := utf8.DecodeRune(b)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&out, `\x%02x`, b[0])
-		case r == '\\':
-			out.WriteString(`\\`)
-		default:
-			out.WriteRune(r)
-		}
-		b = b[size:]
-	}
-	return out.String(), "escaped"
 }
