@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	_ "embed" // for the launcher
 	"slices"
 	"strings"
 	"time"

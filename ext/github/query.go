@@ -176,3 +176,12 @@ func (p *place) complete(ctx context.Context, pr *pull, partial error) error {
 	}
 	return nil
 }
+
+// wholePull is for telling that something is absent, which partial data cannot.
+func (p *place) wholePull(ctx context.Context, number int, lists ...string) (*pull, error) {
+	pr, err := p.pull(ctx, number, lists...)
+	if err == nil && pr.missing != nil {
+		err = fmt.Errorf("missing: %s", pr.missing[0])
+	}
+	return pr, err
+}
