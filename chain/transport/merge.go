@@ -7,7 +7,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"gcc-toolkit/chain/ledger"
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/pb/storage"
@@ -141,19 +140,13 @@ func (m *Merge) secondIdentity() []proto.Message {
 
 // earlierOffer returns the offer that waits for the user, if any. A provider
 // that was asked a moment ago is given time, so as not to pay for asking twice.
-func (m *Merge) earlierOffer(ctx context.Context) (*node.Offer, error) {
-	patience := m.Call.Config.TxTimeout
-	chain, err := m.Call.Node.ChainID(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var offer *node.Offer
+func (m *Merge) earlierOffer(ctx context.Context) (offer *node.Offer, err error) {
 	receipts := map[string]*tx.Receipt{}
-	err = poll(ctx, patience, func() (_ bool, err error) {
+	err = poll(ctx, m.Call.Config.TxTimeout, func() (_ bool, err error) {
 		if offer, err = m.Call.Node.PackOffer(ctx, m.Repo.Id, m.me); offer != nil || err != nil || m.Call.Op.DryRun {
 			return true, err
 		}
-		hashes, err := m.Call.Ledger.Recent(ledger.Signer{Chain: chain, Wallet: m.me}, patience)
+		hashes, err := m.recent(ctx, m.me)
 		for _, hash := range hashes {
 			if receipts[hash] == nil {
 				if receipts[hash], _ = tx.Lookup(ctx, m.Call.Node, hash); receipts[hash] == nil {
@@ -202,7 +195,11 @@ func (m *Merge) start(ctx context.Context, stale *node.Offer) (*Merged, error) {
 	if asked, err := m.Ask(ctx, request); !asked || err != nil {
 		return nil, err
 	}
-	offer, err := m.awaitOffer(ctx, m.me, m.Call.Config.TxTimeout)
+	var offer *node.Offer
+	err = poll(ctx, m.Call.Config.TxTimeout, func() (_ bool, err error) {
+		offer, err = m.Call.Node.PackOffer(ctx, m.Repo.Id, m.me)
+		return offer != nil, err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"gcc-toolkit/chain/ledger"
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb/storage"
 	"gcc-toolkit/chain/tx"
@@ -28,24 +29,38 @@ func poll(ctx context.Context, patience time.Duration, ask func() (bool, error))
 	}
 }
 
-// awaitOffer returns the pack that a provider offers the user, or nil if none
-// comes in time.
-func (r *Remote) awaitOffer(ctx context.Context, me string, patience time.Duration) (offer *node.Offer, err error) {
-	err = poll(ctx, patience, func() (_ bool, err error) {
-		offer, err = r.Call.Node.PackOffer(ctx, r.Repo.Id, me)
-		return offer != nil, err
-	})
-	return offer, err
+// recent returns the hashes of the user's last transactions, newest first.
+func (r *Remote) recent(ctx context.Context, me string) ([]string, error) {
+	chain, err := r.Call.Node.ChainID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.Call.Ledger.Recent(ledger.Signer{Chain: chain, Wallet: me}, r.Call.Config.TxTimeout)
 }
+
+// lag is how long a transaction that has been sent may take to show.
+func (r *Remote) lag() time.Duration { return r.Call.Config.Timeout / 3 }
 
 // reject clears an offer, which until then blocks everyone's pushes and merges.
 func (r *Remote) reject(ctx context.Context, me string, offer *node.Offer) error {
+	gone := func() bool {
+		now, err := r.Call.Node.PackOffer(ctx, r.Repo.Id, me)
+		return err == nil && (now == nil || now.ID != offer.ID)
+	}
+	// An earlier run's transaction may be about to settle it.
+	hashes, err := r.recent(ctx, me)
+	if len(hashes) > 0 {
+		err = poll(ctx, r.lag(), func() (bool, error) {
+			_, err := tx.Lookup(ctx, r.Call.Node, hashes[0])
+			return !node.IsNotFound(err), nil
+		})
+	}
+	if err != nil || gone() {
+		return err
+	}
 	rejection := &storage.MsgRejectRepositoryPackfileUpdate{Creator: me, ProposalId: offer.ID, Reason: "abandoned"}
-	_, err := r.Call.Send(ctx, tx.Request{Msgs: []proto.Message{rejection}})
-	if err != nil {
-		if now, again := r.Call.Node.PackOffer(ctx, r.Repo.Id, me); again == nil && (now == nil || now.ID != offer.ID) {
-			return nil // it has expired, or an earlier run's transaction has settled it
-		}
+	if _, err = r.Call.Send(ctx, tx.Request{Msgs: []proto.Message{rejection}}); err != nil && gone() {
+		return nil
 	}
 	return err
 }

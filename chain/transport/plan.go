@@ -12,6 +12,7 @@ import (
 
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/pb/storage"
+	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/replica"
@@ -205,6 +206,16 @@ func (pl *plan) putDefaultFirst(ctx context.Context, g git.Runner) {
 	current, _ := g.Output(ctx, "symbolic-ref", "--quiet", "HEAD") // there may be none
 	rank := func(u *Update) int { return slices.Index([]string{current, heads + "master", heads + "main"}, u.Ref) }
 	slices.SortStableFunc(pl.changes, func(a, b *Update) int { return cmp.Compare(rank(b), rank(a)) })
+}
+
+// intent is the request as it is known before the upload, and from run to run.
+func (pl *plan) intent(me string, repo *pb.RepositoryId) tx.Request {
+	r := tx.Request{Msgs: pl.messages(me, repo, "")}
+	if u := pl.changes[0]; len(pl.changes) == 1 && u.Ref == replica.BranchRef && u.New != "" {
+		// Each sync makes its commit anew, so none could use an approval that names one.
+		r.Identity = []proto.Message{repo, &pb.Ref{Name: u.Ref, Sha: u.Old}}
+	}
+	return r
 }
 
 // messages record the changes. cid is that of the packfile before the newest.

@@ -14,7 +14,7 @@ import (
 )
 
 // mostAttempts is how often a push may be overtaken by others.
-const mostAttempts = 4
+const mostAttempts = 8
 
 // errOvertaken says that the repository changed under an attempt.
 var errOvertaken = op.Errorf(node.Conflict, "other pushes to the repository keep overtaking this one").Hintf("no ref was changed; try again")
@@ -58,7 +58,7 @@ func (p *push) run(ctx context.Context) (receipt *tx.Receipt, err error) {
 		}
 	}
 	if p.uploaded && ctx.Err() == nil && (err == nil || op.AsError(err).Code != tx.Unsettled) {
-		_ = p.clearOffer(ctx) // failing that, it expires, or the next push clears it
+		_, _ = p.clearOffer(ctx) // failing that, it expires, or the next push clears it
 	}
 	return receipt, err
 }
@@ -68,7 +68,7 @@ func (p *push) attempt(ctx context.Context) (*tx.Receipt, error) {
 	if err != nil || len(pl.changes) == 0 {
 		return &tx.Receipt{}, err
 	}
-	intent := tx.Request{Msgs: pl.messages(p.me, p.Repo.Address(), "")}
+	intent := pl.intent(p.me, p.Repo.Address())
 	if earlier, err := p.Call.Resume(ctx, intent); err != nil {
 		return nil, err
 	} else if earlier != nil {
@@ -85,7 +85,7 @@ func (p *push) attempt(ctx context.Context) (*tx.Receipt, error) {
 	}
 	stored, err := p.upload(ctx, pl, contents)
 	if err != nil {
-		return nil, p.unlessOvertaken(ctx, pl, err)
+		return nil, err
 	}
 	request, err := p.approval(ctx, p.me, stored.objects, stored.pack, pl.pack)
 	if err != nil {
@@ -95,7 +95,7 @@ func (p *push) attempt(ctx context.Context) (*tx.Receipt, error) {
 	if stored.pack != nil {
 		cid = pl.pack.GetCid() // which the approval makes the old one
 	}
-	request.Msgs, request.Identity = append(request.Msgs, pl.messages(p.me, p.Repo.Address(), cid)...), intent.Msgs
+	request.Msgs, request.Identity = append(request.Msgs, pl.messages(p.me, p.Repo.Address(), cid)...), intent.Known()
 	// The chain sets a ref whatever it holds.
 	if err := p.unlessOvertaken(ctx, pl, nil); err != nil {
 		return nil, err
@@ -133,13 +133,13 @@ func (p *push) unlessOvertaken(ctx context.Context, pl *plan, failure error) err
 
 // clearOffer rejects the pack that an earlier attempt left, as nothing tells
 // what that one holds.
-func (p *push) clearOffer(ctx context.Context) error {
+func (p *push) clearOffer(ctx context.Context) (found bool, _ error) {
 	offer, err := p.Call.Node.PackOffer(ctx, p.Repo.Id, p.me)
 	switch {
 	case offer == nil:
-		return err
+		return false, err
 	case offer.MergeCommit != "":
-		return p.errMergeWaits(ctx, offer)
+		return true, p.errMergeWaits(ctx, offer)
 	}
-	return p.reject(ctx, p.me, offer)
+	return true, p.reject(ctx, p.me, offer)
 }

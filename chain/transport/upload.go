@@ -3,14 +3,12 @@ package transport
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/provider"
-	"gcc-toolkit/core/git"
+	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
 )
 
@@ -47,34 +45,45 @@ func (p *push) upload(ctx context.Context, pl *plan, c contents) (offers, error)
 	if err != nil {
 		return offers{}, err
 	}
-	stored, err := provider.From(ctx, p.Providers, func(to *provider.Provider) (stored offers, _ error) {
-		token, err := to.Token(w)
+	stored, err := provider.From(ctx, p.Providers, func(to *provider.Provider) (offers, error) {
+		stored, err := p.uploadTo(ctx, to, w, pl, c)
 		if err != nil {
-			return stored, err
-		}
-		cached, err := to.Refs(ctx, p.Repo.Id)
-		if err != nil {
-			return stored, err
-		}
-		if err := p.clearOffer(ctx); err != nil {
-			return stored, err
-		}
-		if stored.objects, err = p.uploadLarge(ctx, to, token, c.large); err != nil {
-			return stored, err
-		}
-		stored.pack, err = p.uploadPack(ctx, to, token, pl, cached)
-		switch {
-		case err != nil || stored.pack != nil:
-		case c.objects:
-			err = to.Failf("took the objects, but did not store them")
-		case pl.pack == nil && pl.revisions() != "":
-			err = op.Errorf(node.Conflict, "the chain sets no ref in a fork that has no objects of its own").Hintf("make a commit, and push again")
+			err = p.unlessOvertaken(ctx, pl, err)
 		}
 		return stored, err
 	})
 	if failure, ok := errors.AsType[*op.Error](err); ok && failure.Code == node.Unavailable && p.uploaded {
 		failure.Hintf("no ref was changed; try again in a few minutes, as someone else's unfinished push blocks the repository until it expires, " +
 			"and check that the owner can pay for storage")
+	}
+	return stored, err
+}
+
+func (p *push) uploadTo(ctx context.Context, to *provider.Provider, w *wallet.Wallet, pl *plan, c contents) (stored offers, _ error) {
+	token, err := to.Token(w)
+	if err != nil {
+		return stored, err
+	}
+	cached, err := to.Refs(ctx, p.Repo.Id)
+	if err != nil {
+		return stored, err
+	}
+	cleared, err := p.clearOffer(ctx)
+	if cleared {
+		err = p.unlessOvertaken(ctx, pl, err)
+	}
+	if err != nil {
+		return stored, err
+	}
+	if stored.objects, err = p.uploadLarge(ctx, to, token, c.large); err != nil {
+		return stored, err
+	}
+	switch stored.pack, err = p.uploadPack(ctx, to, token, pl, cached); {
+	case err != nil || stored.pack != nil:
+	case c.objects:
+		err = to.Failf("took the objects, but did not store them")
+	case pl.pack == nil && pl.revisions() != "":
+		err = op.Errorf(node.Conflict, "the chain sets no ref in a fork that has no objects of its own").Hintf("make a commit, and push again")
 	}
 	return stored, err
 }
@@ -97,14 +106,29 @@ func (p *push) uploadPack(ctx context.Context, to *provider.Provider, token *pro
 		}
 	}
 	offer, err := p.Call.Node.PackOffer(ctx, p.Repo.Id, p.me)
-	if offer == nil && err == nil && !report.Failed {
-		// A proxy may have cut the reply short, or the node may lag behind the provider's.
-		_, _ = to.Refs(ctx, p.Repo.Id)
-		offer, err = p.awaitOffer(ctx, p.me, p.Call.Config.Timeout/3)
+	if offer == nil && err == nil {
+		offer, err = p.awaitLateOffer(ctx, to, pl, report)
 	}
 	if offer != nil && (offer.OldCid != pl.pack.GetCid() || offer.MergeCommit != "" || offer.Delete || to.Address != "" && offer.Provider != to.Address) {
 		return nil, errOvertaken
 	}
+	return offer, err
+}
+
+// awaitLateOffer allows for a proxy that cut the provider's reply short, for a
+// node that lags, and for someone else's offer that was in the way.
+func (p *push) awaitLateOffer(ctx context.Context, to *provider.Provider, pl *plan, report *provider.Report) (offer *node.Offer, err error) {
+	patience := p.lag() / 3
+	if !report.Failed {
+		patience = p.lag()
+		_, _ = to.Refs(ctx, p.Repo.Id) // which returns once the provider has done
+	}
+	err = poll(ctx, patience, func() (_ bool, err error) {
+		if offer, err = p.Call.Node.PackOffer(ctx, p.Repo.Id, p.me); offer != nil || err != nil {
+			return true, err
+		}
+		return false, p.unlessOvertaken(ctx, pl, nil)
+	})
 	return offer, err
 }
 
@@ -126,69 +150,4 @@ func (pl *plan) commands(cached map[string]string) []provider.Command {
 		}
 	}
 	return append(deletions, rest...)
-}
-
-// packStream makes a pack when it is first read.
-//
-// It ends well only if no offer waits for the user then. The provider, which
-// has the repository to itself by that time, would fail to make its own, and
-// the other would be taken for one that holds these objects.
-type packStream struct {
-	ctx       context.Context
-	push      *push
-	revisions string
-
-	mu      sync.Mutex
-	pipe    *io.PipeReader
-	stopped bool
-	failure error
-}
-
-func (s *packStream) Read(b []byte) (int, error) {
-	s.mu.Lock()
-	if s.stopped {
-		s.mu.Unlock()
-		return 0, io.ErrClosedPipe
-	}
-	if s.pipe == nil {
-		var w *io.PipeWriter
-		s.pipe, w = io.Pipe()
-		go func() { w.CloseWithError(s.write(w)) }()
-	}
-	s.mu.Unlock()
-	n, err := s.pipe.Read(b)
-	if err != nil && err != io.EOF && err != io.ErrClosedPipe { //nolint:errorlint // as the pipe gives them
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.failure = err
-	}
-	return n, err
-}
-
-func (s *packStream) write(w io.Writer) error {
-	p := s.push
-	if s.revisions != "" {
-		g, meter := git.Runner{Dir: p.git.Dir, Env: p.git.Env, Stdin: strings.NewReader(s.revisions), Progress: p.progress}, "--quiet"
-		if p.progress != nil {
-			meter = "--all-progress"
-		}
-		if err := g.Stream(s.ctx, w, "pack-objects", "--revs", "--thin", "--delta-base-offset", "--stdout", meter); err != nil {
-			return err
-		}
-	}
-	offer, err := p.Call.Node.PackOffer(s.ctx, p.Repo.Id, p.me)
-	if offer != nil {
-		return errOvertaken
-	}
-	return err
-}
-
-// stop ends the stream, and returns the failure on this side, if any.
-func (s *packStream) stop() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stopped = true; s.pipe != nil {
-		s.pipe.Close()
-	}
-	return s.failure
 }

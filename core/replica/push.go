@@ -37,7 +37,10 @@ func (x *exchange) push(ctx context.Context) error {
 			return err
 		}
 	}
-	mayReplace := true
+	mayReplace, maxRefusals := true, maxRefusals
+	if x.remote.isGitopia() {
+		maxRefusals = 1 // its helper has tried again where that helps, and a try may cost a fee
+	}
 	for races, refusals := 0, 0; ; {
 		base := s.Tip.ID
 		replacing, err := x.send(ctx, mayReplace)
@@ -57,8 +60,11 @@ func (x *exchange) push(ctx context.Context) error {
 			mayReplace, refusals = false, 0
 		}
 		if races == maxRaces || refusals == maxRefusals {
-			return op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).
-				Hintf("nothing is lost; try again or, if the host keeps only branches, add --ref %s", BranchRef)
+			failure := op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).Hintf("nothing is lost; try again")
+			if x.ref() != BranchRef {
+				failure.Hint += " or, if the host keeps only branches, add --ref " + BranchRef
+			}
+			return failure
 		}
 	}
 }

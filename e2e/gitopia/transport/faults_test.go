@@ -10,8 +10,10 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -87,11 +89,7 @@ func TestPushOvertakenByAnother(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.git("push", "origin", "main")
-	rival := p.User()
-	p.equip(rival)
-	rival.Setenv("GITOPIA_GIT_SERVER_HOST", p.Providers[1].URL)
-	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: world.ID(p.repo), User: rival.Address, Role: "WRITE"})
-	rival.Run("git", "clone", "--quiet", p.url, ".")
+	rival := p.collaborator()
 	overtake := func(ref string) {
 		rival.Run("git", "commit", "--quiet", "--allow-empty", "--message", "For "+ref)
 		p.Providers[0].Once(provider.Repack, func(uint64) error { return rival.Command("git", "push", "--force", "origin", "main:"+ref).Run() })
@@ -109,6 +107,29 @@ func TestPushOvertakenByAnother(t *testing.T) {
 	p.fails("fetch first", "push", "origin", "main")
 	equal(t, "main", p.main(), strings.TrimSpace(rival.Run("git", "rev-parse", "main")))
 	equal(t, "a proposal is left", p.Proposal(p.repo, p.owner.Address) != nil, false)
+	p.CheckStored(p.repo)
+}
+
+func TestPushesAtOnce(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.git("push", "origin", "main")
+	var pushes []*exec.Cmd
+	for range 3 {
+		mate := p.collaborator()
+		mate.Run("git", "commit", "--quiet", "--allow-empty", "--message", mate.Name)
+		pushes = append(pushes, mate.Command("git", "push", "origin", "main:"+mate.Name))
+	}
+	var all sync.WaitGroup
+	for _, push := range pushes {
+		all.Go(func() {
+			if out, err := push.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, out)
+			}
+		})
+	}
+	all.Wait()
+	equal(t, "the refs", len(p.Refs(p.repo)), 4)
 	p.CheckStored(p.repo)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/e2e/gitopia/provider"
@@ -101,6 +102,18 @@ func TestKilledPushThenAnotherCommit(t *testing.T) {
 			equal(t, "main", p.main(), second)
 		})
 	}
+}
+
+func TestRetryBeforeTheBlock(t *testing.T) {
+	t.Parallel()
+	p := projectIn(t, world.Private(t, world.Options{Block: time.Second}))
+	sequence := p.Sequence(p.owner.Address)
+	p.interrupt(calling("BroadcastTx", 0, true), "push", "origin", "main")
+	second := p.commit("second.txt", "More\n")
+	p.git("push", "origin", "main")
+	p.CheckStored(p.repo)
+	equal(t, "main", p.main(), second)
+	equal(t, "the fees paid", p.Sequence(p.owner.Address)-sequence, 2)
 }
 
 func TestKilledMerge(t *testing.T) {

@@ -39,7 +39,11 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 // The owner uses the first provider while that works.
 func newProject(t *testing.T) *project {
 	t.Helper()
-	w := world.New(t)
+	return projectIn(t, world.New(t))
+}
+
+func projectIn(t *testing.T, w *world.World) *project {
+	t.Helper()
 	w.NeedProposals()
 	p := &project{World: w, t: t, owner: w.User()}
 	p.repo, p.url = p.owner.Repo("hello"), "gitopia://"+p.owner.Name+"/hello"
@@ -55,6 +59,16 @@ func (p *project) equip(a *world.Actor) {
 	check(p.t, err)
 	a.Setenv("PATH", path)
 	a.Setenv("GITOPIA_GIT_SERVER_HOST", p.Providers[0].URL)
+}
+
+// collaborator returns someone in a clone, who may push and uses the second provider.
+func (p *project) collaborator() *world.Actor {
+	a := p.User()
+	p.equip(a)
+	a.Setenv("GITOPIA_GIT_SERVER_HOST", p.Providers[1].URL)
+	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: world.ID(p.repo), User: a.Address, Role: "WRITE"})
+	a.Run("git", "clone", "--quiet", p.url, ".")
+	return a
 }
 
 func (p *project) git(args ...string) string {
