@@ -15,14 +15,14 @@ import (
 
 // File returns up to limit bytes of a file on a branch, from offset on.
 func (p *Provider) File(ctx context.Context, repo *pb.Repository, branch, path string, offset, limit int64) (content []byte, err error) {
-	target := p.URL + "/raw"
+	target := []string{p.URL, "raw"}
 	for part := range strings.SplitSeq(strings.Join([]string{repo.GetOwner().GetId(), repo.GetName(), branch, path}, "/"), "/") {
 		if part == "" || part == "." || part == ".." {
 			return nil, op.BadField("path", "must lead from the repository's top to a file, without . or .., unlike %.200q", path)
 		}
-		target += "/" + url.PathEscape(part)
+		target = append(target, url.PathEscape(part))
 	}
-	err = p.read(ctx, request{method: http.MethodGet, url: target}, func(body io.Reader) (err error) {
+	err = p.read(ctx, request{method: http.MethodGet, url: strings.Join(target, "/")}, func(body io.Reader) (err error) {
 		if _, err = io.CopyN(io.Discard, body, offset); err == nil || errors.Is(err, io.EOF) {
 			content, err = io.ReadAll(io.LimitReader(body, limit))
 		}

@@ -13,7 +13,6 @@ import (
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/pb/storage"
 	"gcc-toolkit/chain/tx"
-	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/replica"
 )
@@ -108,7 +107,7 @@ func (p *push) judge(ctx context.Context, u *Update, old ref, kinds map[string]s
 	switch {
 	case !isBranch && !strings.HasPrefix(u.Ref, tags):
 		return "Gitopia keeps only branches and tags", nil
-	case event.CheckName(u.Ref) != nil:
+	case !isRefName(u.Ref):
 		return "the name is too long, or is not one for a ref", nil
 	case strings.Contains(u.Ref, "@"):
 		return "Gitopia takes no @ in a name", nil

@@ -86,7 +86,7 @@ func (r *Remote) refs(ctx context.Context) (map[string]ref, error) {
 	err := both.Wait()
 	refs := map[string]ref{}
 	add := func(name string, found ref) {
-		if event.CheckName(name) == nil && isObjectID(found.id) {
+		if isRefName(name) && isObjectID(found.id) {
 			refs[name] = found
 		}
 	}
@@ -98,6 +98,8 @@ func (r *Remote) refs(ctx context.Context) (map[string]ref, error) {
 	}
 	return refs, err
 }
+
+func isRefName(name string) bool { return event.CheckName(name) == nil }
 
 func isHex(s string, length int) bool {
 	return len(s) == length && strings.Trim(s, "0123456789abcdef") == ""

@@ -53,8 +53,8 @@ func (p *push) upload(ctx context.Context, pl *plan, c contents) (offers, error)
 		return stored, err
 	})
 	if failure, ok := errors.AsType[*op.Error](err); ok && failure.Code == node.Unavailable && p.uploaded {
-		failure.Hintf("no ref was changed; try again in a few minutes, as someone else's unfinished push blocks the repository until it expires, " +
-			"and check that the owner can pay for storage")
+		failure.Hint = "no ref was changed; try again in a few minutes, as someone else's unfinished push blocks the repository until it expires, " +
+			"and check that the owner can pay for storage"
 	}
 	return stored, err
 }

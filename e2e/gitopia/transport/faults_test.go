@@ -188,18 +188,17 @@ func TestTokenGoesOnlyToTheProvider(t *testing.T) {
 		t.Fatalf("the token or the children were not seen: %v", err)
 	}
 	equal(t, "a child got the mnemonic", strings.Contains(string(seen), p.owner.Mnemonic), false)
-	written := string(output)
 	for _, dir := range []string{p.owner.Home, p.owner.Dir} {
 		check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() {
 				content, _ := os.ReadFile(path)
-				written += string(content)
+				output = append(output, content...)
 			}
 			return err
 		}))
 	}
 	for _, form := range []string{strings.Trim(signature, `:[]{}" `), base64.StdEncoding.EncodeToString([]byte(p.owner.Address + ":" + token))} {
-		equal(t, "the token was written down", strings.Contains(written, form), false)
+		equal(t, "the token was written down", strings.Contains(string(output), form), false)
 	}
 }
 
