@@ -2,10 +2,12 @@ package codelink
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/view"
 )
@@ -16,9 +18,24 @@ func Changed(ctx context.Context, repo *git.Repo) (paths []string) {
 	if repo == nil || repo.Top == "" {
 		return nil
 	}
-	records, _ := repo.Git().Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	// Asked for every untracked file, git would pass over the cache of them that
+	// large repositories keep. So it names the new folders, which are then listed.
+	records, _ := repo.Git().Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
+	var folders []string
 	for _, record := range records {
-		paths = append(paths, record[min(len(record), len("XY ")):])
+		path := record[min(len(record), len("XY ")):]
+		if !strings.HasSuffix(path, "/") {
+			paths = append(paths, path)
+		}
+		// A folder that has taken the place of a file is named only as that file.
+		if strings.HasSuffix(path, "/") || strings.HasPrefix(record, " D") && disk.IsDir(filepath.Join(repo.Top, path)) {
+			folders = append(folders, path)
+		}
+	}
+	const perCommand = 100 // as many as any system's command line holds
+	for some := range slices.Chunk(withoutMemory(folders), perCommand) {
+		files, _ := repo.Git().Records(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, some...)...)
+		paths = append(paths, files...)
 	}
 	return withoutMemory(paths)
 }

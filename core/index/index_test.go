@@ -125,10 +125,9 @@ func checkLists(t *testing.T, x *Index, m model, random *rand.Rand) {
 
 		key := 1 + Key(random.IntN(testKeys/4))
 		upTo, _ := slices.BinarySearch(all, key+1)
-		from, _ := slices.BinarySearch(all, key)
-		padded := slices.Concat([]Key{0}, all, []Key{0})
-		if got, want := [...]Key{x.Before(term, key), x.After(term, key), Key(x.Count(term, key))}, [...]Key{padded[upTo], padded[from+1], Key(upTo)}; got != want {
-			t.Errorf("term %d at %d: before, after and count are %v, want %v", term, key, got, want)
+		padded := append([]Key{0}, all...)
+		if got, want := [...]Key{x.Before(term, key), Key(x.Count(term, key))}, [...]Key{padded[upTo], Key(upTo)}; got != want {
+			t.Errorf("term %d at %d: before and count are %v, want %v", term, key, got, want)
 		}
 	}
 }

@@ -122,16 +122,3 @@ func (x *Index) Before(term Term, key Key) (best Key) {
 	}
 	return best
 }
-
-// After returns the oldest document from key on that holds term, or 0.
-func (x *Index) After(term Term, key Key) (best Key) {
-	for _, s := range slices.Backward(x.segments()) {
-		if s.high >= key && (best == 0 || s.low < best) {
-			postings := x.keptList(s, term)
-			if at := postings.Rank(key - 1); at < postings.Len() && (best == 0 || postings.Key(at) < best) {
-				best = postings.Key(at)
-			}
-		}
-	}
-	return best
-}

@@ -173,8 +173,10 @@ func (s *selection) nextSteps(yield func(pick) bool) {
 // failures yields each branch's last checkpoint, if its tests failed.
 func (s *selection) failures(yield func(pick) bool) {
 	for _, b := range s.focus {
-		for e := range s.m.Log(s.m.With(store.OnBranch, string(b.Ref)), store.Filter{}) {
-			if e.Merge != nil || e.Type == event.TypeSummary || e.Source != "" && !e.TestsFailed || !s.holds(e) {
+		// A trunk can hold thousands of merges and little else, so they are not read.
+		work := s.m.With(store.OnBranch, string(b.Ref)).Without(s.m.With(store.OfType, store.TypeMerge).Has)
+		for e := range s.m.Log(work, store.Filter{}) {
+			if e.Type == event.TypeSummary || e.Source != "" && !e.TestsFailed || !s.holds(e) {
 				continue
 			}
 			if e.TestsFailed && s.Filter.Passes(e) && !yield(s.entry(func(d *Data) *[]Note { return &d.Failing }, e, 8*s.unit)) {

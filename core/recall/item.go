@@ -37,6 +37,27 @@ func NewItem(tx *store.Tx, e *store.Entry) Item {
 	return item
 }
 
+// Title returns the message, and a merge's summary with it.
+func (i Item) Title() string {
+	if i.Summary != "" {
+		return i.Message + ": " + i.Summary
+	}
+	return i.Message
+}
+
+// Remarks returns the words that go beside an entry: its marks, its branch if
+// that is given, and whether its tests failed.
+func (i Item) Remarks() []string {
+	words := i.Words()
+	if i.Branch != "" {
+		words = append(words, "on "+i.Branch)
+	}
+	if i.TestsPassed != nil && !*i.TestsPassed {
+		words = append(words, "tests failed")
+	}
+	return words
+}
+
 // Marks are what a reader must know before trusting an entry.
 type Marks struct {
 	Source       string   `json:"source,omitempty"` // it is quoted from outside the team

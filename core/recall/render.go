@@ -117,22 +117,16 @@ func (n *Note) markdown(current string) string {
 		}
 		return b.String() + fmt.Sprintf("  (as of %s, %s)\n", n.ID, n.Timestamp.Date())
 	}
-	marks := n.Marks
-	marks.Pinned = false // its section says so
-	words := marks.Words()
-	if n.Branch != current {
-		words = append(words, "on "+n.Branch)
+	item := n.Item
+	item.Pinned = false // its section says so
+	if item.Branch == current {
+		item.Branch = ""
 	}
-	if n.TestsPassed != nil && !*n.TestsPassed {
-		words = append(words, "tests failed")
-	}
+	words := item.Remarks()
 	if n.Stale {
 		words = append(words, "stale")
 	}
-	title := n.Message
-	if n.Summary != "" {
-		title += ": " + n.Summary
-	}
+	title := n.Title()
 	if n.Type != "" {
 		title = n.Type + ": " + title
 	}

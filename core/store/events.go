@@ -137,9 +137,8 @@ func content[T event.Content](tx *Tx, e *event.Event) T {
 	return typed
 }
 
-// Census counts the events that arrived after seq and can be shared.
-func (tx *Tx) Census(after int64) int {
+// Shareable counts the events that are not private.
+func (tx *Tx) Shareable() int {
 	// The private ones are few and indexed, so that no other row is read.
-	private := tx.db.Query(`SELECT count(*) FROM events WHERE private AND seq > ?`, after).Int()
-	return int(max(0, tx.Seq()-after-private))
+	return int(tx.Seq() - tx.db.Query(`SELECT count(*) FROM events WHERE private`).Int())
 }

@@ -91,7 +91,7 @@ func (tx *Tx) Missing(h Holdings) iter.Seq[*event.Event] {
 // CountMissing counts what [Tx.Missing] would yield, without reading it.
 func (tx *Tx) CountMissing(h Holdings) (n int) {
 	if len(h.Runs) == 0 || tx.Renumbered(h) {
-		return tx.Census(0)
+		return tx.Shareable()
 	}
 	gaps := tx.gaps(h)
 	if len(gaps) == 0 {

@@ -15,7 +15,9 @@ import (
 const (
 	cloneKey = "clone.key"
 	clockKey = "clone.clock"
-	scrubKey = "clone.scrub"
+	// These two are followed by the id of an event.
+	scrubKey = "clone.scrub." // it was erased, and its bytes may linger
+	askedKey = "purge.asked." // another clone has asked to purge it
 )
 
 // Local returns a value that belongs to this clone alone, or "".
@@ -46,6 +48,19 @@ func (tx *Tx) Locals(prefix string) map[string]string {
 		values[key[len(prefix):]] = value
 	}
 	return values
+}
+
+// noted returns the events here whose ids follow prefix in a local key.
+func (tx *Tx) noted(prefix string) (list []*event.Event) {
+	for key := range tx.Locals(prefix) {
+		var id event.ID
+		if id.UnmarshalText([]byte(key)) == nil {
+			if e := tx.Event(id); e != nil {
+				list = append(list, e)
+			}
+		}
+	}
+	return list
 }
 
 // Key returns this clone's signing key.

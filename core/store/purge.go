@@ -70,23 +70,14 @@ func (tx *Tx) erase(seq int64, e *event.Event) {
 	tx.db.Exec(`UPDATE events SET salt = NULL, body = NULL WHERE seq = ?`, seq)
 	tx.db.Exec(`DELETE FROM activity WHERE time = ?`, int64(e.Time))
 	tx.erased = append(tx.erased, e)
-	tx.SetLocal(scrubKey+"."+e.ID.String(), "due")
+	tx.SetLocal(scrubKey+e.ID.String(), "due")
 }
 
 // Erased returns the events whose bodies are gone, but whose bytes may linger
 // until [Store.Scrub]. Those that this transaction erased also come whole, so
 // that copies of their text can be looked for.
 func (tx *Tx) Erased() []*event.Event {
-	list := slices.Clone(tx.erased)
-	for key := range tx.Locals(scrubKey + ".") {
-		var id event.ID
-		if id.UnmarshalText([]byte(key)) == nil {
-			if e := tx.Event(id); e != nil {
-				list = append(list, e)
-			}
-		}
-	}
-	return list
+	return slices.Concat(tx.erased, tx.noted(scrubKey))
 }
 
 // Scrub rewrites the database and empties its log, since free space in either

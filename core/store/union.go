@@ -7,9 +7,6 @@ import (
 	"gcc-toolkit/core/event"
 )
 
-// askedKey starts the local keys of the events that other clones asked to purge.
-const askedKey = "purge.asked."
-
 // PurgeTarget returns the event that e asks to erase, if it asks that.
 func PurgeTarget(e *event.Event) (target event.ID, ok bool) {
 	if e.Kind != event.KindForget {
@@ -78,15 +75,8 @@ func (tx *Tx) Union(events iter.Seq2[*event.Event, error], h *Holdings) (added i
 
 // AwaitingPurge returns the events that a clone other than their writer has
 // asked to purge. They are hidden, and are erased once a person here agrees.
-func (tx *Tx) AwaitingPurge() (list []*event.Event) {
-	for key := range tx.Locals(askedKey) {
-		var id event.ID
-		if id.UnmarshalText([]byte(key)) == nil {
-			if e := tx.Event(id); e != nil && e.Body != nil && forgettable(e) {
-				list = append(list, e)
-			}
-		}
-	}
+func (tx *Tx) AwaitingPurge() []*event.Event {
+	list := slices.DeleteFunc(tx.noted(askedKey), func(e *event.Event) bool { return e.Body == nil || !forgettable(e) })
 	slices.SortFunc(list, compare)
 	return list
 }

@@ -140,7 +140,7 @@ func touchedSince(tx *store.Tx, change Change) (touched map[string][]*store.Entr
 	}
 	for _, e := range tx.Events(change.Since) {
 		entry := store.EntryOf(e)
-		roadmap = roadmap || entry == nil || entry.Merge != nil
+		roadmap = roadmap || e.Kind != event.KindCheckpoint && e.Kind != event.KindBranch
 		if e.Kind == event.KindForget && len(e.Replaces) == 1 {
 			if e = tx.Event(e.Replaces[0]); e == nil {
 				continue

@@ -87,7 +87,7 @@ func readConfig(m *workspace.Memory) config {
 		MaxCommits: json.Number(m.Setting(workspace.MaxCommits)), CacheTTL: json.Number(m.Setting(workspace.CacheTTL)),
 		Editor: m.Setting(workspace.Editor), LogLevel: m.Setting(workspace.LogLevel),
 	}
-	c.Acknowledged = c.Policy == "track"
+	c.Acknowledged = c.Policy == workspace.Track
 	c.Created, c.Updated = m.Dates()
 	m.Redact(&c)
 	return c

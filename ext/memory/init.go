@@ -46,7 +46,7 @@ type initOutput struct {
 }
 
 func initialize(ctx context.Context, c *op.Call, in *initInput) (out *initOutput, err error) {
-	if in.Policy == "track" && !in.Acknowledged {
+	if in.Policy == workspace.Track && !in.Acknowledged {
 		return nil, op.BadField("acknowledge_sensitive_data_risk", "must be true for the track policy").
 			Hintf("tracked memory is as public as the code; accept that with --ack-sensitive-context-risk")
 	}
@@ -71,7 +71,7 @@ func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
 			Hintf("change its goals with 'git gcc roadmap', or its policy with 'git gcc track'").With(details{m.ViewDir()})
 	}
 	// gcc-mcp's clients may ask for it in a new memory, which has nothing to expose.
-	if in.Policy == workspace.Track && m.Call.Terminal == nil && m.Census(0) > 0 && m.Setting(workspace.Policy) != workspace.Track {
+	if in.Policy == workspace.Track && m.Call.Terminal == nil && m.Shareable() > 0 && m.Setting(workspace.Policy) != workspace.Track {
 		return nil, op.Errorf(replica.NeedsChoice, "the track policy would put this memory's history in the worktree, which only a person can approve").
 			Hintf("leave the policy out; a person can run 'git gcc track on --ack-sensitive-context-risk'")
 	}

@@ -110,7 +110,7 @@ func (out *logOutput) Text(p *op.Page) {
 		between := ""
 		for i, item := range slices.Backward(out.Entries) {
 			row := out.graph[len(out.graph)-1-i]
-			p.Line("%s%s %s%s", between+row.before(), op.Ident.Of(item.ID), text.Subject(title(item)), marks(item))
+			p.Line("%s%s %s%s", between+row.before(), op.Ident.Of(item.ID), text.Subject(item.Title()), marks(item))
 			between = row.after()
 		}
 	case out.oneline:
@@ -125,27 +125,11 @@ func (out *logOutput) Text(p *op.Page) {
 		}
 		for _, item := range out.Entries {
 			p.Line("%s %s %s%s", op.Ident.Of(item.ID), op.Faint.Of(minute(item.Timestamp)), item.Type, marks(item))
-			p.Line("    %s", text.Indent(title(item), "    "))
+			p.Line("    %s", text.Indent(item.Title(), "    "))
 		}
 	}
 }
 
 func minute(t event.Time) string { return t.UTC().Format("2006-01-02 15:04") }
 
-func title(item recall.Item) string {
-	if item.Summary != "" {
-		return item.Message + ": " + item.Summary
-	}
-	return item.Message
-}
-
-func marks(item recall.Item) op.Styled {
-	words := item.Words()
-	if item.Branch != "" {
-		words = append(words, "on "+item.Branch)
-	}
-	if item.TestsPassed != nil && !*item.TestsPassed {
-		words = append(words, "tests failed")
-	}
-	return op.Name.Of(text.Line(recall.Bracket(words)))
-}
+func marks(item recall.Item) op.Styled { return op.Name.Of(text.Line(recall.Bracket(item.Remarks()))) }

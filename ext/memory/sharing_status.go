@@ -25,7 +25,7 @@ type sharingStatus struct {
 
 func sharingOf(m *workspace.Memory) (s sharingStatus, err error) {
 	s.Remotes, s.OnlyHere, err = replica.Standings(m)
-	s.private = int(m.Seq()) - m.Census(0)
+	s.private = int(m.Seq()) - m.Shareable()
 	s.OnlyHere += s.private
 	if s.WaitingFiles = m.WaitingFiles(); s.WaitingFiles > 0 {
 		s.Waiting = append(s.Waiting, m.WhyWaiting(s.WaitingFiles))

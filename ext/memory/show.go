@@ -105,7 +105,7 @@ func (out *showOutput) Text(p *op.Page) {
 	p.Field("Code", strings.TrimSpace(e.Code.Head[:min(12, len(e.Code.Head))]+" "+e.Code.Branch))
 	p.Field("Tags", strings.Join(e.Tags, ", "))
 	p.Field("Supersedes", strings.Join(e.Supersedes, ", "))
-	p.Line("\n    %s\n", text.Indent(title(e.Item), "    "))
+	p.Line("\n    %s\n", text.Indent(e.Title(), "    "))
 	p.Field("Details", bullets(e.Details))
 	p.Field("Notes", e.Notes)
 	for label, part := range e.Trace.Parts {

@@ -106,12 +106,13 @@ func (b *bench) writeBranches(n int, status event.Status) string {
 	const each = 4
 	return b.writeImport(fmt.Sprint("branches-", status), func(out io.Writer) {
 		random := rand.New(rand.NewPCG(6, 6))
-		now := time.Now().Add(-time.Duration(n*(each+2)) * time.Minute)
+		now := time.Now().Add(-time.Duration(1+n*(each+2)) * time.Minute)
 		add := func(ref event.Ref, content event.Content) {
 			now = now.Add(time.Minute)
 			header := event.Header{Clone: "bench", Clock: now.UnixMicro(), Time: event.TimeOf(now), Branch: ref}
 			must(out.Write(must(event.New(header, content)).AppendLine(nil)))
 		}
+		add(event.Main, &event.Checkpoint{Message: "Start", Type: "chore"})
 		for i := range n {
 			ref := event.Ref(fmt.Sprint("task-", i))
 			state := &event.BranchState{
@@ -128,7 +129,6 @@ func (b *bench) writeBranches(n int, status event.Status) string {
 			}
 			add(ref, state)
 		}
-		add(event.Main, &event.Checkpoint{Message: "Release", Type: "chore"})
 	})
 }
 
