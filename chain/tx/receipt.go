@@ -67,17 +67,22 @@ func NewReceipt(sent *wire.Tx, result *abci.TxResponse) (*Receipt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("transaction %s succeeded, but its result cannot be read: %w", r.Hash, err)
 	}
-	r.responses = data.MsgResponses
-	// Each message's events start with one whose action is its type.
-	for _, event := range result.GetEvents() {
+	r.responses, r.events = data.MsgResponses, byMessage(result.GetEvents())
+	return r, nil
+}
+
+// byMessage leaves out the events of the fee. Each message's start with one
+// whose action is its type.
+func byMessage(events []*comet.Event) (groups [][]*comet.Event) {
+	for _, event := range events {
 		if event.Type_ == "message" && strings.HasPrefix(attribute(event, "action"), "/") {
-			r.events = append(r.events, nil)
+			groups = append(groups, nil)
 		}
-		if last := len(r.events) - 1; last >= 0 {
-			r.events[last] = append(r.events[last], event)
+		if last := len(groups) - 1; last >= 0 {
+			groups[last] = append(groups[last], event)
 		}
 	}
-	return r, nil
+	return groups
 }
 
 // IsEmpty reports whether there was nothing to send.

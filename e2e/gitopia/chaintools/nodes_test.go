@@ -10,6 +10,7 @@ import (
 	nodeconfig "cosmossdk.io/api/cosmos/base/node/v1beta1"
 	comet "cosmossdk.io/api/cosmos/base/tendermint/v1beta1"
 	wire "cosmossdk.io/api/cosmos/tx/v1beta1"
+	events "cosmossdk.io/api/tendermint/abci"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/proto"
 
@@ -171,6 +172,19 @@ func TestANodeCannotRunUpTheFee(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAChargeThatOnlyTheSimulationShowsIsHeld(t *testing.T) {
+	t.Parallel()
+	w := world.New(t)
+	a := patron(t, w)
+	w.Proxy.On("Simulate", world.Rewrite(func(r *wire.SimulateResponse) {
+		r.Result.Events = append(r.Result.Events, &events.Event{Type_: "coin_spent", Attributes: []*events.EventAttribute{
+			{Key: "spender", Value: a.Address}, {Key: "amount", Value: "7000000ulore"},
+		}})
+	}))
+	held := expect(t, run(a, fund...), "needs_person", "true", "detail", "Pay 12 LORE from this wallet")
+	expect(t, run(a, "tx", "confirm", held.Get("pending_id").Str), "message", "holds 5 LORE")
 }
 
 func TestANodeGetsOneSignatureForAPayment(t *testing.T) {

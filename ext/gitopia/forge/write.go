@@ -96,13 +96,13 @@ func (f *Forge) Carry(ctx context.Context, plan Planner) (op.Result, error) {
 	return nil, err
 }
 
-// signer makes no wallet for a plan that fails without one.
+// signer makes no wallet for a plan that fails without one, or sends nothing.
 func (f *Forge) signer(plan Planner) (string, error) {
 	if _, err := f.Wallet(); errors.Is(err, wallet.ErrNone) {
 		notices := f.Op.Meta.Notices
 		p, err := plan(tx.Nobody)
-		if f.Op.Meta.Notices = notices; err != nil {
-			return "", err
+		if f.Op.Meta.Notices = notices; err != nil || len(p.Msgs) == 0 {
+			return tx.Nobody, err
 		}
 		for _, m := range p.Msgs {
 			if err := msg.Check(m); err != nil {
