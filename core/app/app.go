@@ -197,7 +197,7 @@ func (p *Program) GroupSummary(words string) string {
 func (p *Program) noSuchCommand(group string) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if c.Args().Present() {
-			return usageError{group, fmt.Errorf("%q is not a command of %s", c.Args().First(), strings.TrimSpace(p.Name+" "+group))}
+			return usageError{group, errUnknownCommand(strings.TrimSpace(p.Name+" "+group), c.Args().First(), c.Command.Subcommands)}
 		}
 		show := cli.ShowSubcommandHelp
 		if group == "" {

@@ -107,6 +107,8 @@ func (inv *invocation) skim(args []string) (next *slot, takesFlag bool) {
 					next = s
 				}
 			}
+		case inv.op.Wraps:
+			takesFlag = false
 		case len(positionals) > 0 && !positionals[0].Rest:
 			positionals = positionals[1:]
 		}

@@ -107,6 +107,9 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 		case arg == "--":
 			positionals, args = append(positionals, args...), nil
 			continue
+		case inv.op.Wraps && !strings.HasPrefix(arg, "-"):
+			positionals, args = slices.Concat([]string{arg}, args), nil
+			continue
 		case arg == "-h", arg == "--help":
 			inv.help = true
 			return []string{"-h"}, nil
@@ -178,7 +181,7 @@ func (inv *invocation) lookup(arg string) (_ *slot, values []string, _ error) {
 	}
 	switch len(candidates) {
 	case 0:
-		return nil, nil, fmt.Errorf("unknown flag %s (text that starts with a dash goes after --)", strings.TrimSuffix(arg, "="+value))
+		return nil, nil, inv.errUnknownFlag(strings.TrimSuffix(arg, "="+value))
 	case 1:
 		return match, values, nil
 	}

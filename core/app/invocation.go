@@ -93,13 +93,15 @@ func (inv *invocation) bind(args []string) error {
 			}
 		}
 	}
+	var faults []string
 	if len(args) > 0 {
-		return fmt.Errorf("unexpected argument %q", args[0])
+		faults = append(faults, fmt.Sprintf("unexpected argument %q", args[0]))
 	}
-	for _, s := range inv.slots {
-		if s.param.Required && !inv.isGiven(s.param) {
-			return fmt.Errorf("%s is required", s.label())
-		}
+	if i := slices.IndexFunc(inv.slots, func(s *slot) bool { return s.param.Required && !inv.isGiven(s.param) }); i >= 0 {
+		faults = append(faults, inv.slots[i].label()+" is required")
+	}
+	if faults != nil {
+		return errors.New(strings.Join(faults, "; "))
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 type setupInput struct {
 	op.Where
-	Client string `json:"-" cli:"CLIENT" complete:"client" usage:"an editor or agent; with none, those found are listed"`
+	Client string `json:"-" cli:"CLIENT" complete:"client" usage:"an editor or agent; with none, all are listed"`
 	User   bool   `json:"-" cli:"--user" usage:"for all your projects, not only this one"`
 	Remove bool   `json:"-" cli:"--remove" usage:"take out what setup added"`
 }

@@ -68,6 +68,9 @@ type Spec struct {
 	// SpeltSwitches lets a switch take "true" or "false" as the next word, as
 	// programs that call it write one.
 	SpeltSwitches bool
+	// Wraps ends its own flags at its first argument, as env and sudo do: the rest
+	// is another program's command line.
+	Wraps bool
 }
 
 // Op is an operation, with its types erased.

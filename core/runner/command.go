@@ -22,7 +22,7 @@ const maxStdin = 64 << 20
 
 // commandInput is the run command's: the SMCP plugins' flags, and ours.
 type commandInput[P Program] struct {
-	Words          []string `json:"-" cli:"ARGS..." usage:"the arguments, after --"`
+	Words          []string `json:"-" cli:"ARGS..." usage:"the command and its options; they follow all of these flags"`
 	Command        string   `json:"command" help:"the arguments as one line, with shell quoting"`
 	Subcommand     string   `json:"subcommand" help:"more of that line"`
 	Args           []string `json:"args" cli:"--args..." help:"more arguments, word by word"`
@@ -83,7 +83,7 @@ func runCommand[P Program](m Manual) *op.Op {
 		Summary:  "Run " + program.Name() + " behind the guard.",
 		Doc:      "Only listed commands and options run. With --command, --subcommand or --args the result is JSON, as an SMCP server expects.",
 		Examples: m.Examples,
-		Effect:   op.RemoteWrite, Destructive: true, OpenWorld: true, Rehearses: true, SpeltSwitches: true,
+		Effect:   op.RemoteWrite, Destructive: true, OpenWorld: true, Rehearses: true, SpeltSwitches: true, Wraps: true,
 	}, func(ctx context.Context, c *op.Call, in *commandInput[P]) (op.Result, error) {
 		// The child is in a group of its own, where Ctrl-C does not reach it.
 		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -23,7 +23,7 @@ var Toolset = op.Toolset{
 	Ops: runner.Ops[program](runner.Manual{
 		Read:     `Run a gh command that only reads, such as args ["issue","list"].`,
 		Run:      "Run a gh command that writes. For long text use stdin and --body-file -.",
-		Examples: []string{"run -- issue list --label bug", `run --command "issue create" --subcommand "-t Crash -b 'On start'"`},
+		Examples: []string{"run issue list --label bug", `run --command "issue create" --subcommand "-t Crash -b 'On start'"`},
 		Remote:   true,
 	}),
 }

@@ -17,7 +17,7 @@ var Toolset = op.Toolset{
 	Ops: runner.Ops[program](runner.Manual{
 		Read:     `Run a git command that only reads, such as args ["log","-5"]. Plain status, log, diff and branch come back parsed.`,
 		Run:      "Run a git command that writes. Hooks run; editors and prompts do not.",
-		Examples: []string{"run -- log --oneline -5", `run --command "commit -m 'Fix the parser'"`, "run --confirm -- reset --hard"},
+		Examples: []string{"run log --oneline -5", `run --command "commit -m 'Fix the parser'"`, "run --confirm reset --hard"},
 	}),
 }
 
