@@ -72,7 +72,7 @@ type Request struct {
 	Identity []proto.Message
 	// Risks are those that the messages do not show, such as a charge for storage.
 	Risks []Risk
-	// Work tells a person of the steps before Msgs whose own messages cannot be
+	// Work tells a person of the other steps, whose own messages cannot be
 	// made yet. It is for [Call.Clear].
 	Work []string
 }

@@ -31,6 +31,19 @@ func Clients() []Client {
 	return list
 }
 
+// ProjectFiles returns the files of a worktree from which clients take servers
+// and hooks to start.
+func ProjectFiles(root string) (files []string) {
+	for _, c := range clients() {
+		if !c.userOnly {
+			for _, t := range c.targets(site{Server: Server{Root: root, Command: []string{"git"}, Hooks: true}}) {
+				files = append(files, t.path)
+			}
+		}
+	}
+	return files
+}
+
 type client struct {
 	name, title string
 	program     string

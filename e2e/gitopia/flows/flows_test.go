@@ -30,6 +30,12 @@ func TestScripts(t *testing.T) {
 			maintainer.Publish(maintainer.Repo("widgets"), dir)
 			ts.Setenv("MCP_WORKSPACE_PATH", ts.MkAbs("ws"))
 		},
+		// inflate has the chain charge 1 LORE for the next pack.
+		"inflate": func(ts *testscript.TestScript, _ bool, _ []string) {
+			for _, p := range world.Of(ts).Providers {
+				p.Inflate(2 << 30)
+			}
+		},
 		// refuse MESSAGE has the node refuse to simulate any transaction with that message.
 		"refuse": func(ts *testscript.TestScript, _ bool, args []string) {
 			world.Of(ts).Proxy.On("Simulate", func(c *world.Call) ([]byte, error) {

@@ -13,6 +13,7 @@ import (
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/setup"
 )
 
 // Edit is the whole of a file, or its deletion.
@@ -43,12 +44,16 @@ func (c *Checkout) fromTop(typed string) (string, error) {
 // Plan checks edits, and returns them with their paths from the top.
 func (c *Checkout) Plan(edits []Edit) (planned []Edit, err error) {
 	taken := map[string]bool{} // true for a file, and false for a folder
+	private := c.private
+	if c.f.Op.Terminal == nil { // a client's settings hold this server's limits
+		private = slices.Concat(private, pathsOf(setup.ProjectFiles(c.Repo.Top)...))
+	}
 	for _, e := range edits {
 		if e.Path, err = c.fromTop(e.Path); err != nil {
 			return nil, err
 		}
-		if met := c.private.meeting(filepath.Join(c.Repo.Top, e.Path)); met != "" {
-			return nil, op.Errorf(Escapes, "%.200q is not written, as %s is for git's or the user's own settings or keys", e.Path, met)
+		if met := private.meeting(filepath.Join(c.Repo.Top, e.Path)); met != "" {
+			return nil, op.Errorf(Escapes, "%.200q is not written, as %s is for the user's own settings or keys", e.Path, met)
 		}
 		for name := e.Path; name != "."; name = path.Dir(name) {
 			if isFile, seen := taken[name]; seen && (isFile || name == e.Path) {

@@ -58,8 +58,8 @@ func sync(ctx context.Context, f *forge.Forge, in *syncInput) (*synced, error) {
 	if branch, err = c.Branch(ctx, "branch", branch); err != nil {
 		return nil, err
 	}
-	if _, err := f.Node.Branch(ctx, remote.Repo, branch); err != nil {
-		return nil, err
+	if tip, err := c.Published(ctx, remote, branch); tip == "" {
+		return nil, cmp.Or(err, error(op.Errorf(node.NotFound, "%s has no branch %s", remote.Name, branch).Hintf("name the remote and the branch to pull")))
 	}
 	source, before := remote.Name+"/"+branch, c.Tip(ctx, local)
 	if f.Op.DryRun {

@@ -79,6 +79,9 @@ func (d *delivery) prepare(ctx context.Context, then ...proto.Message) error {
 	if err != nil {
 		return err
 	}
+	if len(touched) == 0 && then != nil && d.isNew(ctx) {
+		return op.Errorf(op.InvalidInput, "there is nothing to commit on the new branch %s", d.branch).Hintf("give files, or change some in the worktree")
+	}
 	var work []string
 	if !d.isCurrent(ctx) {
 		work = append(work, "Switch to the branch "+d.branch)

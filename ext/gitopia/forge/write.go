@@ -123,6 +123,12 @@ func (f *Forge) Send(ctx context.Context, r tx.Request) (*tx.Receipt, error) {
 	return f.Call.Send(ctx, r)
 }
 
+// Clear is [tx.Call.Clear], for the messages as Send will send them.
+func (f *Forge) Clear(ctx context.Context, r tx.Request) error {
+	f.mask(r.Msgs)
+	return f.Call.Clear(ctx, r)
+}
+
 // prose is the fields that hold what people write.
 var prose = []protoreflect.Name{"title", "description", "body", "comment_body", "summary", "metadata", "diff_hunk", "fork_repository_description"}
 

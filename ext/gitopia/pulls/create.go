@@ -56,6 +56,10 @@ func Create(ctx context.Context, f *forge.Forge, me string, in *CreateInput) (*f
 	if err != nil {
 		return nil, err
 	}
+	// It may be an earlier run's, which sending finds out.
+	if open, err := Open(ctx, f, base, in.Base, head, in.Head); err == nil && open != nil {
+		f.Op.Notify("Pull request %d is open for these branches. A push adds to it, and 'git gitopia pr edit %[1]d --refresh' (update_pull_request) renews its description.", open.Iid)
+	}
 	return in.Plan(ctx, f, me, base, head, "")
 }
 
