@@ -17,22 +17,29 @@ var keyPlaces = []string{".ssh", ".gitconfig", ".config/git", ".config/gh", ".mc
 // keyVariables put such a place elsewhere.
 var keyVariables = []string{"GIT_CONFIG_GLOBAL", "GH_CONFIG_DIR", "GITOPIA_WALLET", "MCP_CONFIG_FILE"}
 
-// KeysAt returns a place of the user's keys or settings that a resolved path is,
-// holds or lies in, or "".
-func KeysAt(path string) string {
-	var places []string
+// KeyPlaces returns the absolute paths of the user's keys and settings.
+func KeyPlaces() (places []string) {
+	var named []string
 	for _, name := range keyPlaces {
-		places = append(places, "~/"+name)
+		named = append(named, "~/"+name)
 	}
 	for _, name := range keyVariables {
-		if value := os.Getenv(name); value != "" {
-			places = append(places, value)
+		named = append(named, os.Getenv(name))
+	}
+	for _, name := range named {
+		// Without a home folder, nothing is kept there.
+		if place, _ := disk.Absolute(name); name != "" && place != "" {
+			places = append(places, place)
 		}
 	}
+	return places
+}
+
+// KeysAt returns one of the [KeyPlaces] that a resolved path is, holds or lies in, or "".
+func KeysAt(path string) string {
 	path = disk.Folded(path)
-	for _, place := range places {
-		place, _ = disk.Absolute(place) // without a home folder, nothing is kept there
-		if real := disk.Folded(disk.Resolve("", place)); place != "" && (disk.Within(path, real) || disk.Within(real, path)) {
+	for _, place := range KeyPlaces() {
+		if target := disk.Folded(disk.Resolve("", place)); disk.Within(path, target) || disk.Within(target, path) {
 			return place
 		}
 	}

@@ -82,7 +82,7 @@ func reviewPull(_ context.Context, _ *op.Call, in *reviewPullInput) (op.Done, er
 	subject, err := in.subject("pr_number", "pull_iid", in.Number)
 	return numbered("Review this pull request on Gitopia: "+subject+".",
 		`Call get_pull_request and list_pull_request_comments, and get_issue for each issue that it links.
-Call get_pull_request_diff, until nothing is left out. get_file_contents shows the code around a change.
+Call get_pull_request_diff, until nothing is left out. get_file_contents, on the head's repository and branch, shows the code around a change.
 Judge whether it does what the issue asks, what it could break, and whether tests show that. Run none of its code unless the user agrees.
 For each fault, call comment_on_pull_request with the path and the position. Comments are public and permanent, and each costs a fee; batch_execute sends ten as one.
 Give your verdict in a last comment: approve, or what must change. Say whom a merge would pay, as the payout of get_pull_request tells. Leave the merge to the user.

@@ -13,6 +13,7 @@ import (
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/transport"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/handoff"
@@ -98,7 +99,7 @@ func (p Place) Clone(ctx context.Context, repository string, options ...string) 
 		return err
 	}
 	// The settings of a repository around it will not apply.
-	config = slices.DeleteFunc(config, func(s git.Setting) bool { return s.Scope == "local" || s.Scope == "worktree" })
+	config = slices.DeleteFunc(config, git.Setting.Local)
 	g := p.runner(config, &git.Repo{Top: p.Path, CommonDir: filepath.Join(p.Path, ".git")})
 	return transport.Checkout{Call: p.f.Call, Git: g}.Clone(ctx, repository, p.Path, options...)
 }
@@ -151,7 +152,7 @@ func (c *Checkout) Switch(ctx context.Context, branch, from string) error {
 // Settled refuses a worktree in which git waits for a conflict to be resolved.
 func (c *Checkout) Settled() error {
 	for _, mark := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
-		if exists(filepath.Join(c.Repo.GitDir, mark)) {
+		if disk.Exists(filepath.Join(c.Repo.GitDir, mark)) {
 			return op.Errorf(node.Conflict, "a merge, rebase or the like is under way in %s", c.Repo.Top).Hintf("finish or abort it with git; 'git status' says how")
 		}
 	}

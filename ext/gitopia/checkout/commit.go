@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gcc-toolkit/chain/node"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 )
@@ -55,7 +56,7 @@ func (c *Checkout) Named(ctx context.Context, typed []string) (paths []string, _
 		if err != nil {
 			return nil, err
 		}
-		if paths = append(paths, path); exists(filepath.Join(c.Repo.Top, path)) {
+		if paths = append(paths, path); disk.Exists(filepath.Join(c.Repo.Top, path)) {
 			continue
 		}
 		if known, _ := c.Git.Output(ctx, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path); known == "" {

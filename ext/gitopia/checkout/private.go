@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/runner"
@@ -18,14 +19,14 @@ type paths []string
 func pathsOf(names ...string) (all paths) {
 	for _, name := range names {
 		if absolute, err := filepath.Abs(name); name != "" && err == nil {
-			all = append(all, absolute, runner.Resolve("", absolute))
+			all = append(all, absolute, disk.Resolve("", absolute))
 		}
 	}
 	return all
 }
 
 func holds(folder, path string) bool {
-	return runner.Within(runner.Folded(folder), runner.Folded(path))
+	return disk.Within(disk.Folded(folder), disk.Folded(path))
 }
 
 // meeting returns the first that is path, holds it or lies under it, or "".
@@ -41,10 +42,7 @@ func (all paths) meeting(path string) string {
 func (p Place) private(ctx context.Context, g git.Runner) (user, own paths, _ error) {
 	cfg := p.f.Config
 	usersGit, ownGit, err := g.ConfigFiles(ctx)
-	names := append(usersGit, cfg.File, cfg.Wallet.Dir, filepath.Join(cfg.Home, "config.json"), filepath.Join(cfg.Home, "state"))
-	if web := string(cfg.Wallet.Web); filepath.IsAbs(web) {
-		names = append(names, web)
-	}
+	names := slices.Concat(usersGit, runner.KeyPlaces(), []string{cfg.File})
 	if backend := cfg.Wallet.KeyringBackend; backend == "file" || backend == "test" {
 		names = append(names, filepath.Join(cfg.Wallet.KeyringDir, "keyring-"+backend))
 	}
@@ -59,8 +57,8 @@ func (p Place) keepFrom(private paths) error {
 	}
 	// In a workspace that holds the home folder, any hidden name there may be a program's settings.
 	home, _ := os.UserHomeDir() // the settings could not be read without one
-	if home = runner.Resolve("", home); holds(p.root, home) && holds(home, p.Path) {
-		if names, depth := parts(p.Path), len(parts(home)); len(names) > depth && strings.HasPrefix(runner.Folded(names[depth]), ".") {
+	if home = disk.Resolve("", home); holds(p.root, home) && holds(home, p.Path) {
+		if names, depth := parts(p.Path), len(parts(home)); len(names) > depth && strings.HasPrefix(disk.Folded(names[depth]), ".") {
 			private = append(private, filepath.Join(home, names[depth]))
 		}
 	}
@@ -82,12 +80,12 @@ func hooksAmongFiles(config git.Config, repo *git.Repo) bool {
 		folder = set
 	}
 	names := []string{folder}
-	hooks, _ := os.ReadDir(runner.Resolve(repo.Top, folder)) // there may be none
+	hooks, _ := os.ReadDir(disk.Resolve(repo.Top, folder)) // there may be none
 	for _, hook := range hooks {
 		names = append(names, filepath.Join(folder, hook.Name()))
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		path := runner.Resolve(repo.Top, name)
+		path := disk.Resolve(repo.Top, name)
 		return path == "" || holds(repo.Top, path) && !holds(repo.CommonDir, path)
 	})
 }

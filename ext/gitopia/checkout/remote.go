@@ -37,10 +37,10 @@ func (c *Checkout) remotes() []git.Remote {
 }
 
 // Remote returns the remote of that name, or origin. It must lead to Gitopia. A URL
-// stands for itself, to fetch from.
+// that a branch follows stands for itself, to fetch from.
 func (c *Checkout) Remote(ctx context.Context, name string) (Remote, error) {
 	name = cmp.Or(strings.TrimSpace(name), "origin")
-	if strings.HasPrefix(name, scheme) {
+	if strings.HasPrefix(name, scheme) && slices.ContainsFunc(c.Config, func(s git.Setting) bool { return s.Name() == "remote" && s.Value == name }) {
 		return c.open(ctx, git.Remote{Name: name}, name)
 	}
 	var names []string

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"gcc-toolkit/chain/node"
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/ext/gitopia/forge"
 )
 
@@ -34,19 +34,14 @@ func Workspace(f *forge.Forge) (string, error) {
 	}
 	root := f.Config.Workspace
 	if root == "" {
-		if root = filepath.Join(f.Config.Home, "workspace"); exists(filepath.Join(here, ".git")) || f.Op.Allowed(root) != nil {
+		if root = filepath.Join(f.Config.Home, "workspace"); disk.Exists(filepath.Join(here, ".git")) || f.Op.Allowed(root) != nil {
 			root = here
 		}
 	}
-	if resolved := runner.Resolve(here, root); resolved != "" {
+	if resolved := disk.Resolve(here, root); resolved != "" {
 		return resolved, nil
 	}
 	return "", op.Errorf(op.InvalidDirectory, "the workspace %s is a link that leads nowhere", root).Hintf("set MCP_WORKSPACE_PATH")
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Place is a folder that a call may work in. It need not exist.
@@ -71,20 +66,20 @@ func locate(f *forge.Forge, field string, given *string) (p Place, err error) {
 	case len(path) > 4096 || strings.ContainsRune(path, 0):
 		return p, op.BadField(field, "is not a path")
 	case f.Again && filepath.IsAbs(path): // it was judged when it was held
-		if p.Path = runner.Resolve("", path); p.Path != filepath.Clean(path) {
+		if p.Path = disk.Resolve("", path); p.Path != filepath.Clean(path) {
 			return p, op.Errorf(Escapes, "%s leads elsewhere than when the call was held", path)
 		}
 	case f.Op.Terminal != nil:
 		here, err := filepath.Abs(f.Op.Dir) // which is empty unless the input has a folder
-		if p.Path = runner.Resolve(here, path); p.Path == "" || err != nil {
+		if p.Path = disk.Resolve(here, path); p.Path == "" || err != nil {
 			return p, op.BadField(field, "%.200q leads nowhere", path)
 		}
 	default:
 		if p.root, err = Workspace(f); err != nil {
 			return p, err
 		}
-		p.Path = runner.Resolve(p.root, path)
-		if !runner.Within(p.root, p.Path) || slices.Contains(parts(path), "..") || inGitDir(p.Path[len(p.root):]) {
+		p.Path = disk.Resolve(p.root, path)
+		if !disk.Within(p.root, p.Path) || slices.Contains(parts(path), "..") || inGitDir(p.Path[len(p.root):]) {
 			return p, op.Errorf(Escapes, "%s %.200q leads out of the workspace, or into .git", field, path).Hintf("give a path within %s", p.root)
 		}
 	}
@@ -97,7 +92,7 @@ func parts(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
 }
 
-func inGitDir(path string) bool { return slices.ContainsFunc(parts(path), runner.InGitDir) }
+func inGitDir(path string) bool { return slices.ContainsFunc(parts(path), disk.InGitDir) }
 
 // Site returns the place for a new repository, which [Place.Vacant] tells more of.
 func Site(ctx context.Context, f *forge.Forge, localPath *string) (Place, error) {
@@ -128,7 +123,7 @@ func (p Place) Make() (undo func(), err error) {
 		}
 	}
 	above := p.Path
-	for !exists(above) && above != filepath.Dir(above) {
+	for !disk.Exists(above) && above != filepath.Dir(above) {
 		above = filepath.Dir(above)
 	}
 	root, err := os.OpenRoot(cmp.Or(p.root, above))
@@ -150,10 +145,10 @@ func (p Place) Make() (undo func(), err error) {
 func (p Place) repository(ctx context.Context) (*git.Repo, error) {
 	missing := op.Errorf(NotRepository, "%s is not in a git worktree", p.Path).Hintf("'git gitopia repo clone' (git_clone) makes one; give its folder as repo_path")
 	top := p.Path
-	for !exists(filepath.Join(top, ".git")) && top != p.root && top != filepath.Dir(top) {
+	for !disk.Exists(filepath.Join(top, ".git")) && top != p.root && top != filepath.Dir(top) {
 		top = filepath.Dir(top)
 	}
-	if !exists(p.Path) {
+	if !disk.Exists(p.Path) {
 		return nil, missing
 	}
 	repo, err := git.Find(ctx, top)
@@ -162,7 +157,7 @@ func (p Place) repository(ctx context.Context) (*git.Repo, error) {
 		return nil, missing
 	case err != nil:
 		return nil, err
-	case p.root != "" && top != p.root && !runner.Within(p.root, runner.Resolve("", repo.CommonDir)):
+	case p.root != "" && top != p.root && !disk.Within(p.root, disk.Resolve("", repo.CommonDir)):
 		return nil, op.Errorf(Escapes, "git's own files for %s are outside the workspace", top).Hintf("use a clone within %s", p.root)
 	}
 	return repo, cmp.Or(p.f.Op.Allowed(top), p.f.Op.Allowed(repo.CommonDir))

@@ -190,7 +190,7 @@ func View(ctx context.Context, f *forge.Forge, in *Ref) (*forge.Reply[*Detail], 
 	if pull.State == pb.PullRequest_OPEN {
 		var paid, unpaid []string
 		paid, unpaid, err = payout(ctx, f, repo, pull.Creator, d.Issues)
-		d.Payout = append(paid, unpaid...)
+		d.Payout = slices.Concat(paid, unpaid)
 	}
 	return forge.One(ctx, f, d, "Pull request %d of %s.", pull.Iid, &in.Repo), err
 }
