@@ -73,11 +73,13 @@ type Remote struct{ Remote, Owner, Name string }
 // upstream comes first, and then origin.
 func (f *Forge) Remotes(ctx context.Context, dir string) (remotes []Remote, err error) {
 	repo, err := git.Find(ctx, dir)
-	if errors.Is(err, git.ErrNoRepo) || err == nil && f.Op.Allowed(cmp.Or(repo.Top, repo.GitDir)) != nil {
+	if errors.Is(err, git.ErrNoRepo) {
 		return nil, nil
-	}
-	if err != nil {
+	} else if err != nil {
 		return nil, err
+	}
+	if inReach := f.Op.Allowed(cmp.Or(repo.Top, repo.GitDir)) == nil; !inReach {
+		return nil, nil
 	}
 	config, err := repo.Git().Config(ctx)
 	for _, remote := range config.Remotes() {
