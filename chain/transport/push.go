@@ -58,7 +58,7 @@ func (p *push) run(ctx context.Context) (receipt *tx.Receipt, err error) {
 		}
 	}
 	if p.uploaded && ctx.Err() == nil && (err == nil || op.AsError(err).Code != tx.Unsettled) {
-		_, _ = p.clearOffer(ctx) // failing that, it expires, or the next push clears it
+		_ = p.clearOffer(ctx) // failing that, it expires, or the next push clears it
 	}
 	return receipt, err
 }
@@ -133,13 +133,13 @@ func (p *push) unlessOvertaken(ctx context.Context, pl *plan, failure error) err
 
 // clearOffer rejects the pack that an earlier attempt left, as nothing tells
 // what that one holds.
-func (p *push) clearOffer(ctx context.Context) (found bool, _ error) {
+func (p *push) clearOffer(ctx context.Context) error {
 	offer, err := p.Call.Node.PackOffer(ctx, p.Repo.Id, p.me)
 	switch {
 	case offer == nil:
-		return false, err
+		return err
 	case offer.MergeCommit != "":
-		return true, p.errMergeWaits(ctx, offer)
+		return p.errMergeWaits(ctx, offer)
 	}
-	return true, p.reject(ctx, p.me, offer)
+	return p.reject(ctx, p.me, offer)
 }

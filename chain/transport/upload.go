@@ -68,11 +68,8 @@ func (p *push) uploadTo(ctx context.Context, to *provider.Provider, w *wallet.Wa
 	if err != nil {
 		return stored, err
 	}
-	cleared, err := p.clearOffer(ctx)
-	if cleared {
-		err = p.unlessOvertaken(ctx, pl, err)
-	}
-	if err != nil {
+	// An upload for a plan that is out of date would cost a rejection.
+	if err := p.unlessOvertaken(ctx, pl, p.clearOffer(ctx)); err != nil {
 		return stored, err
 	}
 	if stored.objects, err = p.uploadLarge(ctx, to, token, c.large); err != nil {
