@@ -43,18 +43,8 @@ func (s *selection) gather() {
 	if s.take(older, s.history(reach, 0, -1)) {
 		s.entries = len(s.taken)
 	} else {
-		s.entries = s.count(reach) - s.hidden
+		s.entries = s.m.CountNarrowed(reach, s.Filter) - s.hidden
 	}
-}
-
-func (s *selection) count(reach store.Reach) (n int) {
-	if s.Filter.IsZero() {
-		return s.m.Count(reach)
-	}
-	for range s.m.Narrow(s.m.Within(reach), s.Filter).Keys() {
-		n++
-	}
-	return n
 }
 
 // resumable returns a sequence that goes on from where the last loop over it stopped.

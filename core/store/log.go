@@ -42,9 +42,27 @@ func (tx *Tx) Narrow(set index.Set, f Filter) index.Set {
 	}
 	if f.Since > 0 {
 		// No event's clock is behind its time.
-		set = set.Between(KeyAt(f.Since.Clock()-1), index.Newest)
+		set = set.Between(KeyAt(f.Since.Clock()-1)+1, index.Newest)
 	}
 	return set
+}
+
+// CountNarrowed returns how many entries within a reach [Tx.Narrow] lets through.
+func (tx *Tx) CountNarrowed(r Reach, f Filter) (n int) {
+	if f.Type != "" || len(f.Tags) > 0 {
+		for range tx.Narrow(tx.Within(r), f).Keys() {
+			n++
+		}
+		return n
+	}
+	if n = tx.Count(r); f.Since > 0 {
+		earlier := Reach{}
+		for ref, limit := range r {
+			earlier[ref] = min(limit, f.Since.Clock()-1)
+		}
+		n -= tx.Count(earlier)
+	}
+	return n
 }
 
 // Log yields briefs of the entries in set that pass the filter, newest first.

@@ -35,6 +35,10 @@ func TestReachesAgainstEveryEntry(t *testing.T) {
 					want = append(want, e.Key)
 				}
 			}
+			since := Filter{Since: entries / 2}
+			if got, want := tx.CountNarrowed(r, since), len(slices.Collect(tx.Narrow(tx.Within(r), since).Keys())); got != want {
+				t.Errorf("of %d branches, %d entries are counted as recent, want %d", len(r), got, want)
+			}
 			rising := tx.Keys(r)
 			slices.Reverse(rising)
 			for name, got := range map[string][]index.Key{

@@ -152,7 +152,7 @@ func (b *bench) measurePage(r *repo) {
 	address := strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
 	for _, request := range pageRequests {
 		b.measure(fmt.Sprintf("page: %s %.18s", request[0], request[1]), 0, func(int) {
-			resp := must(http.Get(address + "api/" + request[0] + "?args=" + url.QueryEscape(request[1])))
+			resp := must(http.Get(address + "api/" + request[0] + "?args=" + url.QueryEscape(request[1]))) //nolint:bodyclose // closed below
 			defer resp.Body.Close()
 			if reply := string(must(io.ReadAll(resp.Body))); !strings.HasPrefix(reply, `{"status":"success"`) {
 				log.Panicf("%s: %s", request, reply)
