@@ -34,7 +34,12 @@ func Sync(path string) error {
 
 // Write makes a file that only its owner can read, and the folders above it. It
 // appears whole, and is on disk when Write returns.
-func Write(path string, data []byte) error { return write(path, bytes.NewReader(data)) }
+func Write(path string, data []byte) error { return WriteAs(path, data, 0o600) }
+
+// WriteAs is Write, for a file of another mode.
+func WriteAs(path string, data []byte, mode fs.FileMode) error {
+	return write(path, bytes.NewReader(data), mode)
+}
 
 // Copy is Write, with the content of another file.
 func Copy(from, to string) error {
@@ -43,10 +48,10 @@ func Copy(from, to string) error {
 		return err
 	}
 	defer f.Close()
-	return write(to, f)
+	return write(to, f, 0o600)
 }
 
-func write(path string, content io.Reader) error {
+func write(path string, content io.Reader, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -56,6 +61,9 @@ func write(path string, content io.Reader) error {
 	}
 	defer os.Remove(f.Name())
 	_, err = io.Copy(f, content)
+	if err == nil && mode != 0o600 { // as it was made; some file systems take no other
+		err = f.Chmod(mode)
+	}
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}

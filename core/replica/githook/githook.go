@@ -109,7 +109,14 @@ func runnable(file string) bool {
 	return err == nil && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
 }
 
-func write(file, script string) error { return os.WriteFile(file, []byte(script), 0o755) }
+// write replaces a hook in one step: it may be the user's only copy.
+func write(file, script string) error {
+	mode := fs.FileMode(0o755)
+	if info, err := os.Stat(file); err == nil {
+		file, mode = disk.Resolve("", file), info.Mode().Perm()
+	}
+	return disk.WriteAs(file, []byte(script), mode)
+}
 
 // Remove leaves each hook as it was before [Install].
 func Remove(ctx context.Context, repo *git.Repo) error {

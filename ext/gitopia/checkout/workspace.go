@@ -13,7 +13,6 @@ import (
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
-	"gcc-toolkit/core/guard"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/ext/gitopia/forge"
 )
@@ -58,7 +57,7 @@ func locate(f *forge.Forge, field string, given *string) (p Place, err error) {
 	p.f = f
 	path := strings.TrimSpace(*given)
 	if strings.HasPrefix(path, "~/") {
-		if path, err = guard.Absolute(path); err != nil {
+		if path, err = disk.Absolute(path); err != nil {
 			return p, err
 		}
 	}
