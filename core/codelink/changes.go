@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
@@ -59,42 +58,4 @@ func withoutMemory(paths []string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool {
 		return strings.HasPrefix(path, view.Dir+"/") || strings.ToValidUTF8(path, "") != path
 	})
-}
-
-// formerNames returns a file's name, and those that it had before.
-func formerNames(ctx context.Context, repo *git.Repo, path string) []string {
-	names := []string{path}
-	if repo == nil {
-		return names
-	}
-	renames := func(args ...string) []string {
-		records, _ := repo.Git().Records(ctx, args...) // a file without history has no other names
-		return records
-	}
-	history := func(path string) []string {
-		return renames("--literal-pathspecs", "log", "--follow", "--diff-filter=R", "--format=", "--name-status", "-z", "--no-show-signature", "--", path)
-	}
-	follow := func(records []string) {
-		for ; len(records) >= 3; records = records[3:] {
-			if from, to := records[1], records[2]; slices.Contains(names, to) && !slices.Contains(names, from) {
-				names = append(names, from)
-			}
-		}
-	}
-	staged := meanwhile(func() []string {
-		return renames("diff", "--cached", "--diff-filter=R", "--find-renames", "--name-status", "-z", "--no-ext-diff")
-	})
-	committed := history(path)
-	if follow(staged()); len(names) > 1 { // the history knows it by its old name
-		committed = history(names[len(names)-1])
-	}
-	follow(committed)
-	return names
-}
-
-// meanwhile starts fn, and returns the way to wait for its result.
-func meanwhile[T any](fn func() T) func() T {
-	wait := sync.OnceValue(fn)
-	go wait()
-	return wait
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
@@ -127,4 +128,11 @@ func (o lineOrigin) predates(e *store.Entry, file event.File) bool {
 	}
 	_, err := o.repo.Git().Output(o.ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, e.Code.Head)
 	return err == nil
+}
+
+// meanwhile starts fn, and returns the way to wait for its result.
+func meanwhile[T any](fn func() T) func() T {
+	wait := sync.OnceValue(fn)
+	go wait()
+	return wait
 }
