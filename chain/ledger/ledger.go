@@ -83,9 +83,9 @@ func (l *Ledger) use(transact func(*sqlite.Conn, func() error) error, fn func(*s
 	switch failure, _ := errors.AsType[*op.Error](err); {
 	case failure == nil:
 	case failure.Code == sqlite.Damaged:
-		failure.Hintf("move it aside; that forgets only what is held, and today's count of fees")
+		return failure.Hintf("move it aside; that forgets only what is held, and today's count of fees")
 	case failure.Code == op.PermissionDenied:
-		failure.Hintf("make %s writable", l.dir)
+		return failure.Hintf("make %s writable", l.dir)
 	}
 	return err
 }

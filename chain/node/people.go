@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	group "cosmossdk.io/api/cosmos/group/v1"
@@ -105,10 +106,8 @@ func (c *Client) Role(ctx context.Context, repo *pb.Repository, addr string) (pb
 			owners = append(owners, m.GetMember().GetAddress())
 		}
 	}
-	for _, owner := range owners {
-		if owner == addr {
-			return pb.RepositoryCollaborator_ADMIN, nil
-		}
+	if slices.Contains(owners, addr) {
+		return pb.RepositoryCollaborator_ADMIN, nil
 	}
 	for _, collaborator := range repo.GetCollaborators() {
 		if collaborator.Id == addr {

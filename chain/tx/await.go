@@ -42,7 +42,7 @@ func (c *Call) resume(ctx context.Context, d *draft) (*Receipt, error) {
 	receipt, err := c.await(ctx, orphan)
 	switch {
 	case errors.Is(err, errExpired), receipt != nil && receipt.Failure != nil:
-		return nil, nil
+		return nil, nil //nolint:nilerr // it failed for good, so the request may go anew
 	case err != nil:
 		return nil, err
 	}

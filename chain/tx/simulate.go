@@ -147,7 +147,7 @@ func (c *Call) explain(ctx context.Context, d *draft, err error) error {
 	if strings.Contains(refusal.Reason, "insufficient funds") {
 		failure.Code = Unfunded
 	} else if _, err := c.Node.User(ctx, d.signer.Wallet); node.IsNotFound(err) && !has[*pb.MsgCreateUser](d.Msgs) {
-		failure.Hintf("%s has no user yet: run 'git gitopia user create NAME' (create_user) first", d.signer.Wallet)
+		return failure.Hintf("%s has no user yet: run 'git gitopia user create NAME' (create_user) first", d.signer.Wallet)
 	}
 	return failure
 }

@@ -142,14 +142,15 @@ func TestRacersEndWithOneWallet(t *testing.T) {
 			outcomes <- outcome{w, advice, err}
 		}()
 	}
-	var advice string
+	var all strings.Builder
 	for range racers {
 		o := <-outcomes
 		must(t, o.err)
-		if advice += o.advice; o.w.Address != load(t, s).Address {
+		if all.WriteString(o.advice); o.w.Address != load(t, s).Address {
 			t.Errorf("%s is not the stored wallet", o.w.Address)
 		}
 	}
+	advice := all.String()
 	stored, err := os.ReadFile(s.plainFile())
 	info, _ := os.Stat(s.plainFile())
 	if err != nil || len(strings.Fields(string(stored))) != 24 || info.Mode().Perm() != 0o600 {

@@ -13,6 +13,7 @@ import (
 	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/config"
 	"gcc-toolkit/chain/keyring"
+	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/prompt"
 	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
@@ -24,11 +25,6 @@ var Ops = []*op.Op{
 	addOp, listOp, showOp, deleteOp, renameOp, exportOp, importOp, importHexOp, migrateOp,
 	mnemonicOp, parseOp, keyTypesOp,
 }
-
-const (
-	notFound op.Code = "NOT_FOUND"
-	conflict op.Code = "CONFLICT"
-)
 
 // Flags are those that every keys command takes.
 type Flags struct {
@@ -73,7 +69,7 @@ func (s *session) find(name string) (*keyring.Record, error) {
 		record, err = s.ring.ByAddress(hash)
 	}
 	if errors.Is(err, keyring.ErrNotFound) {
-		return nil, op.Errorf(notFound, "%s has no key %q", s.ring.Where, name).
+		return nil, op.Errorf(node.NotFound, "%s has no key %q", s.ring.Where, name).
 			Hintf("'git gitopia keys list' shows the keys; --keyring-backend and --keyring-dir choose the keyring")
 	}
 	return record, err
@@ -83,7 +79,7 @@ func (s *session) find(name string) (*keyring.Record, error) {
 func (s *session) checkFree(name string) error {
 	_, err := s.ring.Get(name)
 	if err == nil {
-		return op.Errorf(conflict, "%s has a key named %q already", s.ring.Where, name).Hintf("choose another name, or rename or delete that key")
+		return op.Errorf(node.Conflict, "%s has a key named %q already", s.ring.Where, name).Hintf("choose another name, or rename or delete that key")
 	} else if errors.Is(err, keyring.ErrNotFound) {
 		return nil
 	}
@@ -94,7 +90,7 @@ func (s *session) checkFree(name string) error {
 func (s *session) store(record *keyring.Record, output string) (*keyOutput, error) {
 	twin, err := s.ring.ByAddress(record.Public.Hash())
 	if err == nil && twin.Name != record.Name {
-		return nil, op.Errorf(conflict, "%s has this key already, named %q", s.ring.Where, twin.Name).Hintf("use that name, or 'git gitopia keys rename'")
+		return nil, op.Errorf(node.Conflict, "%s has this key already, named %q", s.ring.Where, twin.Name).Hintf("use that name, or 'git gitopia keys rename'")
 	} else if err != nil && !errors.Is(err, keyring.ErrNotFound) {
 		return nil, err
 	}
