@@ -13,9 +13,31 @@ import (
 
 // Changed returns the files that differ from HEAD, new ones included. It is
 // empty if git cannot tell.
-func Changed(ctx context.Context, repo *git.Repo) (paths []string) {
+func Changed(ctx context.Context, repo *git.Repo) []string {
+	paths, _ := changed(ctx, repo)
+	return paths
+}
+
+// Worked returns the files of the work since a checkpoint that was made at the
+// commit last, which is empty if there was none: those that are changed, or else
+// those of the commits since.
+func Worked(ctx context.Context, repo *git.Repo, last, head string) []string {
+	paths, edited := changed(ctx, repo)
+	// Untracked files may lie about for long, so they do not stand for the work.
+	if head == "" || head == last || edited || len(paths) > 0 && last == "" {
+		return paths
+	}
+	made := committed(ctx, repo, last)
+	return append(made, slices.DeleteFunc(paths, func(path string) bool {
+		_, both := slices.BinarySearch(made, path)
+		return both
+	})...)
+}
+
+// changed also reports whether any of the files is one that git tracks.
+func changed(ctx context.Context, repo *git.Repo) (paths []string, edited bool) {
 	if repo == nil || repo.Top == "" {
-		return nil
+		return nil, false
 	}
 	// Asked for every untracked file, git would pass over the cache of them that
 	// large repositories keep. So it names the new folders, which are then listed.
@@ -25,6 +47,7 @@ func Changed(ctx context.Context, repo *git.Repo) (paths []string) {
 		path := record[min(len(record), len("XY ")):]
 		if !strings.HasSuffix(path, "/") {
 			paths = append(paths, path)
+			edited = edited || !strings.HasPrefix(record, "??") && !isMemory(path)
 		}
 		// A folder that has taken the place of a file is named only as that file.
 		if strings.HasSuffix(path, "/") || strings.HasPrefix(record, " D") && disk.IsDir(filepath.Join(repo.Top, path)) {
@@ -36,12 +59,12 @@ func Changed(ctx context.Context, repo *git.Repo) (paths []string) {
 		files, _ := repo.Git().Records(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, some...)...)
 		paths = append(paths, files...)
 	}
-	return withoutMemory(paths)
+	return withoutMemory(paths), edited
 }
 
-// Committed returns the files of the commits after since, up to HEAD. Without a
+// committed returns the files of the commits after since, up to HEAD. Without a
 // since that git still has, it returns those of HEAD alone.
-func Committed(ctx context.Context, repo *git.Repo, since string) []string {
+func committed(ctx context.Context, repo *git.Repo, since string) []string {
 	log := func(revisions ...string) ([]string, error) {
 		return repo.Git().Records(ctx, slices.Concat([]string{"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--root"}, revisions, []string{"--"})...)
 	}
@@ -53,9 +76,11 @@ func Committed(ctx context.Context, repo *git.Repo, since string) []string {
 	return withoutMemory(slices.Compact(paths))
 }
 
+func isMemory(path string) bool { return strings.HasPrefix(path, view.Dir+"/") }
+
 // withoutMemory also drops names that are not UTF-8, which an event cannot hold.
 func withoutMemory(paths []string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool {
-		return strings.HasPrefix(path, view.Dir+"/") || strings.ToValidUTF8(path, "") != path
+		return isMemory(path) || strings.ToValidUTF8(path, "") != path
 	})
 }

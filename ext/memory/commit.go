@@ -109,12 +109,7 @@ func linkToCode(ctx context.Context, w *workspace.Workspace, checkpoint *event.C
 		checkpoint.Code = event.Code{Head: w.Repo.Head(ctx), Branch: w.Repo.Branch(ctx), Worktree: w.Worktree()}
 	}
 	if given == nil && w.Repo != nil {
-		paths = codelink.Changed(ctx, w.Repo)
-		if head := checkpoint.Code.Head; len(paths) == 0 && head != "" {
-			if last := w.Peek(lastHeadKey(w)); last != head {
-				paths = codelink.Committed(ctx, w.Repo, last)
-			}
-		}
+		paths = codelink.Worked(ctx, w.Repo, w.Peek(lastHeadKey(w)), checkpoint.Code.Head)
 		if len(paths) > maxFoundFiles {
 			w.Call.Notify("%d files have changed, and the first %d were recorded; name those that matter with --files", len(paths), maxFoundFiles)
 			paths = paths[:maxFoundFiles]
