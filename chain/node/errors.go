@@ -32,6 +32,7 @@ type Refusal struct {
 // noise is what the SDK wraps around a reason.
 var noise = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`rpc error: code = \w+ desc = |failed to execute message; message index: \d+: |codespace \w+ code \d+: |` +
+		`proposal execution failed on proposal \d+, because of error message \S+ at position \d+: |` +
 		` \[\S+\.go:\d+\]|(?i: with gas (wanted|used).*)|(?s:\s*stack:.*)`)
 })
 

@@ -121,7 +121,11 @@ func invokesDaoMerge(event *comet.Event) bool {
 func doomedProposal(msgs []proto.Message, events []*comet.Event) error {
 	switch result, log := (&Receipt{events: [][]*comet.Event{events}}).Execution(); {
 	case result == RunError:
-		return op.Errorf(node.Failed, "the proposal would fail to run: %s", log).Hintf("nothing was sent or paid; a vote without exec_try still counts")
+		hint := "nothing was sent or paid"
+		if has[*group.MsgVote](msgs) {
+			hint += "; a vote without exec_try still counts"
+		}
+		return op.Errorf(node.Failed, "the proposal would fail to run: %s", log).Hintf("%s", hint)
 	case result == NotRun && has[*group.MsgExec](msgs):
 		return ErrNotPassed
 	}

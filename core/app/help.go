@@ -106,7 +106,7 @@ func (s *slot) usage() string {
 		holds bool
 		text  string
 	}{
-		{p.Required && !s.Positional, "required"},
+		{p.Required && !s.Positional && !p.Spellings[0].Positional, "required"},
 		{p.Enum != nil, strings.Join(p.Enum, ", ")},
 		{s.Split, "comma-separated"},
 		{p.IsList() && !s.Split && !s.Rest, "repeatable"},

@@ -47,7 +47,7 @@ type changed struct {
 
 type createInput struct {
 	issues.Ref
-	Amount []forge.Coin `json:"amount" cli:"AMOUNT --amount" required:"true" items:"object,string" help:"such as [\"5LORE\"] or [{denom, amount}]" usage:"such as 5LORE or 5000000ulore"`
+	Amount []forge.Coin `json:"amount" cli:"AMOUNT... --amount" required:"true" items:"object,string" help:"such as [\"5LORE\"] or [{denom, amount}]" usage:"such as 5LORE or 5000000ulore"`
 	Term
 }
 

@@ -165,7 +165,7 @@ func find(ctx context.Context, f *forge.Forge, name, instead string) (*pb.Dao, e
 type spendInput struct {
 	Dao       string       `json:"dao" cli:"DAO" required:"true" usage:"its name or address"`
 	Recipient string       `json:"recipient" cli:"RECIPIENT" required:"true" usage:"a user, a DAO or an address"`
-	Amount    []forge.Coin `json:"amount" cli:"AMOUNT" required:"true" items:"object,string" help:"such as [\"5LORE\"]" usage:"such as 5LORE"`
+	Amount    []forge.Coin `json:"amount" cli:"AMOUNT..." required:"true" items:"object,string" help:"such as [\"5LORE\"]" usage:"such as 5LORE"`
 }
 
 var spendOp = forge.Write(op.Spec{

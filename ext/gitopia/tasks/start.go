@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
@@ -62,7 +63,9 @@ func start(ctx context.Context, f *forge.Forge, in *startInput) (*started, error
 	if err != nil {
 		return nil, err
 	}
-	if _, err := f.Node.Branch(ctx, repo, repo.DefaultBranch); err != nil {
+	if _, err := f.Node.Branch(ctx, repo, repo.DefaultBranch); node.IsNotFound(err) {
+		return nil, op.Errorf(node.NotFound, "%s has no commit to start from", repo.Name).Hintf("push a first one")
+	} else if err != nil {
 		return nil, err
 	}
 	issue, address := view.Data, pulls.Address(ctx, f, repo, "issues", in.Number)
