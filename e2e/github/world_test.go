@@ -27,7 +27,8 @@ type world struct {
 // person is a user with a clone, a home folder and a login of their own.
 type person struct {
 	*e2e.Shell
-	t *testing.T
+	t   *testing.T
+	hub *hub.Hub
 }
 
 func newWorld(t *testing.T) *world {
@@ -42,7 +43,7 @@ func newWorld(t *testing.T) *world {
 }
 
 func (w *world) clone(login string, repo *hub.Repo) *person {
-	p := &person{e2e.NewShell(w.t), w.t}
+	p := &person{e2e.NewShell(w.t), w.t, w.Hub}
 	p.Env = append(p.Env, append(w.Env(login), "GIT_AUTHOR_NAME="+login)...)
 	p.Run("git", "config", "--global", "credential.helper", "!f() { echo username=x; echo password="+login+"-token; }; f")
 	if interop {
@@ -57,6 +58,12 @@ func (w *world) clone(login string, repo *hub.Repo) *person {
 	}
 	p.Run("git", "clone", "-q", repo.URL()+".git", ".")
 	return p
+}
+
+func (p *person) Run(name string, args ...string) string {
+	p.t.Helper()
+	defer p.hub.Attend()()
+	return p.Shell.Run(name, args...)
 }
 
 func (p *person) write(name, content string) {
@@ -86,6 +93,7 @@ type result struct {
 // try runs gh gcc with --json. The exit status must agree with the result.
 func (p *person) try(args ...string) result {
 	p.t.Helper()
+	defer p.hub.Attend()()
 	at := len(args)
 	if args[0] == "run" {
 		at = 1
@@ -118,6 +126,7 @@ func (p *person) gcc(args ...string) result {
 // tool calls a tool of a new server.
 func (p *person) tool(name string, args map[string]any) result {
 	p.t.Helper()
+	defer p.hub.Attend()()
 	encoded, _ := json.Marshal(args)
 	out, _ := p.Serve("gh-gcc", "mcp").Call(name, string(encoded))
 	return result{gjson.Parse(out), p.t}

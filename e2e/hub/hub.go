@@ -91,6 +91,15 @@ func (h *Hub) Change(fn func()) {
 	fn()
 }
 
+// Attend is called as "defer h.Attend()()" around a client's run. It orders a
+// test's own use of the repositories with the client's requests, which the race
+// detector cannot follow through another process.
+func (h *Hub) Attend() (done func()) {
+	pass := func() { h.Change(func() {}) }
+	pass()
+	return pass
+}
+
 // Drain returns the API exchanges since the last call.
 func (h *Hub) Drain() []Exchange {
 	h.mu.Lock()
