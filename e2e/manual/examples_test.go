@@ -42,7 +42,7 @@ var pages = map[string]struct {
 		oldNew:  []string{"git gcc mcp", "GCC_MCP_AUTH_TOKEN=${GCC_MCP_AUTH_TOKEN:-$(openssl rand -hex 32)} git gcc mcp --check-config", "/srv/shop", "$PWD"},
 	},
 	"docs/moving-from-gcc-mcp.md": {assumes: withMemory},
-	"docs/runners.md":             {oldNew: []string{"gh gcc run -- issue", "gh gcc run --dry-run -- issue"}},
+	"docs/runners.md":             {oldNew: []string{"gh gcc run issue", "gh gcc run --dry-run issue"}},
 	"docs/search.md":              {assumes: withMemory},
 	"docs/sharing.md": {
 		assumes: withMemory + `ssh-keygen -q -t ed25519 -N '' -f reviewer

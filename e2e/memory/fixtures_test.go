@@ -52,7 +52,7 @@ var callDifferences = []difference{
 
 // nowAccepted are calls that gcc-mcp refused. They are made on another store, so
 // that the later calls meet the state that was recorded.
-var nowAccepted = map[int]string{10: "a message can be as long as git's", 16: "a branch name is whatever git allows"}
+var nowAccepted = map[int]string{10: "a message can be as long as git's", 16: "a branch name is whatever git allows", 35: "yesterday is a date"}
 
 // compare checks that got has every field of want, with the same value.
 func compare(t *testing.T, where string, want, got gjson.Result, allowed []difference, used map[string]bool) {

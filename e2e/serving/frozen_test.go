@@ -147,6 +147,7 @@ func (w world) run(binary string, args ...string) {
 func TestNoOperationChangesAnythingUnderReadonlyOrDryRun(t *testing.T) {
 	for _, binary := range binaries() {
 		t.Run(binary, func(t *testing.T) {
+			t.Parallel()
 			w := newWorld(t)
 			tools, examples, open := w.tools(binary), w.examples(binary), w.Env
 			for setting, held := range map[string]string{"GCC_MCP_TRUST_LEVEL=readonly": "trust level", "GCC_MCP_DRY_RUN=1": `"dry_run":true`} {
