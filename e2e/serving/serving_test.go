@@ -103,8 +103,13 @@ func launch(t testing.TB, cmd *exec.Cmd, port string) daemon {
 // serveHTTP starts git-gcc's server in the shell's folder.
 func serveHTTP(sh *e2e.Shell, flags ...string) daemon {
 	sh.T.Helper()
+	return serveProgram(sh, "git-gcc", flags...)
+}
+
+func serveProgram(sh *e2e.Shell, binary string, flags ...string) daemon {
+	sh.T.Helper()
 	port := freePort(sh.T)
-	return launch(sh.T, sh.Command("git-gcc", append([]string{"mcp", "--transport", "streamable-http", "--port", port}, flags...)...), port)
+	return launch(sh.T, sh.Command(binary, append([]string{"mcp", "--transport", "streamable-http", "--port", port}, flags...)...), port)
 }
 
 // credentials adds a bearer token to each request.

@@ -34,3 +34,18 @@ func TestTheGuide(t *testing.T) {
 	follow(newcomer, 7)
 	newcomer.expect(newcomer.run("balance"), "data.balance", "5 LORE")
 }
+
+func TestThePagesOnGitAndOnMoney(t *testing.T) {
+	t.Parallel()
+	w := world.New(t)
+	w.NeedProposals()
+	p := newPerson(w.User(), false)
+	p.run("repo", "bootstrap", "widgets", "--add-readme")
+	p.run("issue", "create", "-R", p.Name+"/widgets", "--title", "The total is wrong")
+	p.Dir = filepath.Join(p.Dir, "widgets")
+	// The link goes where only this person finds it.
+	for _, page := range []string{"docs/gitopia-money.md", "docs/gitopia-git.md"} {
+		p.Follow(e2e.Examples(t, page, "chain")[0], "maintainer/", p.Name+"/", "install-helper", `install-helper ~; PATH=$PATH:~`)
+	}
+	p.expect(p.run("pr", "view", "1"), "data.state", "MERGED")
+}
