@@ -95,14 +95,14 @@ func (inv *invocation) skim(args []string) (next *slot, takesFlag bool) {
 	for _, arg := range args {
 		switch {
 		case next != nil:
-			_ = next.Set(arg)
+			next.note(arg)
 			next = nil
 		case takesFlag && arg == "--":
 			takesFlag = false
 		case takesFlag && len(arg) > 1 && arg[0] == '-':
 			if s, values, err := inv.lookup(arg); err == nil {
 				if s.typed = true; values != nil {
-					_ = s.Set(values[0])
+					s.note(values[0])
 				} else if !s.param.IsBool() {
 					next = s
 				}
@@ -117,6 +117,14 @@ func (inv *invocation) skim(args []string) (next *slot, takesFlag bool) {
 		return positionals[0], takesFlag
 	}
 	return next, takesFlag && next == nil
+}
+
+// note takes a value that a later completion may need, such as the folder. It
+// reads no file: standard input is the user's terminal, and would never end.
+func (s *slot) note(value string) {
+	if !s.File {
+		_ = s.Set(value)
+	}
 }
 
 // flagChoices offers the flags that can still be given.
