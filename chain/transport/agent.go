@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/provider"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/git"
@@ -80,7 +81,7 @@ func (a *Agent) open(ctx context.Context, init agentMessage) (err error) {
 	if err != nil {
 		return err
 	}
-	if !strings.HasPrefix(url, scheme) {
+	if !strings.HasPrefix(url, address.Scheme) {
 		return op.Errorf(op.InvalidInput, "the remote is no longer on Gitopia").Hintf("run 'git config --unset remote.%s.lfsurl'", init.Remote)
 	}
 	a.remote, err = Open(ctx, a.Call, url)

@@ -64,7 +64,7 @@ func (c Checkout) Clone(ctx context.Context, repository, target string, options 
 	}
 	remote, err := Open(ctx, c.Call, repository) // so that the error has its code
 	if err == nil {
-		_, err = c.Run(ctx, "origin", slices.Concat([]string{"clone", "--quiet", "--origin=origin"}, options, []string{"--", scheme + owner + "/" + remote.Repo.Name, target})...)
+		_, err = c.Run(ctx, "origin", slices.Concat([]string{"clone", "--quiet", "--origin=origin"}, options, []string{"--", address.Scheme + owner + "/" + remote.Repo.Name, target})...)
 	}
 	return err
 }
@@ -85,7 +85,7 @@ func (c Checkout) Push(ctx context.Context, remote string, refspecs ...string) (
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(url, scheme) {
+	if !strings.HasPrefix(url, address.Scheme) {
 		return nil, op.BadField("remote", "%.80q does not lead to a gitopia:// URL", remote)
 	}
 	p := &push{git: c.Git, name: remote, atomic: true}

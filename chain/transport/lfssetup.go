@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"gcc-toolkit/chain/address"
 	"gcc-toolkit/core/git"
 )
 
@@ -59,7 +60,7 @@ func SetUpLFS(ctx context.Context, g git.Runner, remote string) error {
 func (s *lfsSetup) useAgent(ctx context.Context) error {
 	self, err := program()
 	key := "lfsurl"
-	if url := s.config.Get("remote." + s.remote + ".url"); url != "" && !strings.HasPrefix(url, scheme) && s.config.Get("remote."+s.remote+".pushurl") != "" {
+	if url := s.config.Get("remote." + s.remote + ".url"); url != "" && !strings.HasPrefix(url, address.Scheme) && s.config.Get("remote."+s.remote+".pushurl") != "" {
 		key = "lfspushurl" // it is fetched from elsewhere
 	}
 	for _, setting := range [][2]string{

@@ -21,10 +21,8 @@ func poll(ctx context.Context, patience time.Duration, ask func() (bool, error))
 		if yes, err := ask(); yes || err != nil || time.Now().After(deadline) {
 			return err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := op.Sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 }

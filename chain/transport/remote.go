@@ -35,9 +35,8 @@ import (
 )
 
 const (
-	scheme = "gitopia://"
-	heads  = "refs/heads/"
-	tags   = "refs/tags/"
+	heads = "refs/heads/"
+	tags  = "refs/tags/"
 )
 
 // Remote is a repository on Gitopia, as one call reaches it.

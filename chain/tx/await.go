@@ -74,10 +74,7 @@ func (c *Call) await(ctx context.Context, sent *ledger.Sent) (*Receipt, error) {
 			}
 			pause, review = min(2*pause, time.Second), time.Now().Add(overdue)
 		}
-		select {
-		case <-time.After(pause):
-		case <-waiting.Done():
-		}
+		_ = op.Sleep(waiting, pause) // the loop's condition tells
 	}
 	_ = c.record(entry{Status: "unknown", Signer: sent.Signer, Hash: sent.Hash}) // its signing is on record
 	return nil, unsettled(sent, "transaction %s was sent, but was not seen in a block in time").

@@ -180,7 +180,7 @@ func (g *generator) message() (signer string, msg proto.Message, name string) {
 	}
 	kind := pick(g, kinds...)
 	if r := pick(g, g.repositories...); g.IntN(300) == 0 || r.Archived && g.IntN(4) == 0 {
-		return r.Creator, &wire.MsgToggleRepositoryArchived{Creator: r.Creator, RepositoryId: world.ID(r)}, "MsgToggleRepositoryArchived"
+		return r.Creator, &wire.MsgToggleRepositoryArchived{Creator: r.Creator, RepositoryId: r.Address()}, "MsgToggleRepositoryArchived"
 	}
 	if msg = g.choose(kind); kind.Fields().ByName("admin") != nil {
 		msg = &groupv1.MsgSubmitProposal{

@@ -111,7 +111,7 @@ func TestPushNeedsApproval(t *testing.T) {
 
 	proposal := s.w.Proposal(s.repo, s.owner.Address)
 	s.owner.Send(s.approval(proposal), &pb.MsgMultiSetBranch{
-		Creator: s.owner.Address, RepositoryId: world.ID(s.repo), PackfileCid: proposal.GetOldCid(), Branches: []*pb.Ref{{Name: "main", Sha: tip}},
+		Creator: s.owner.Address, RepositoryId: s.repo.Address(), PackfileCid: proposal.GetOldCid(), Branches: []*pb.Ref{{Name: "main", Sha: tip}},
 	})
 	s.w.CheckStored(s.repo)
 	s.git("clone", "--quiet", "--branch=main", s.url(s.w.Providers[1]), "copy")
@@ -132,13 +132,13 @@ func TestCheckStoredFindsAMissingObject(t *testing.T) {
 	s := newScene(t)
 	tip := s.commit("a.txt", "a\n")
 	s.push(s.owner, "main")
-	s.owner.Send(&pb.MsgMultiSetBranch{Creator: s.owner.Address, RepositoryId: world.ID(s.repo), Branches: []*pb.Ref{{Name: "main", Sha: tip}}})
+	s.owner.Send(&pb.MsgMultiSetBranch{Creator: s.owner.Address, RepositoryId: s.repo.Address(), Branches: []*pb.Ref{{Name: "main", Sha: tip}}})
 	s.equal("a ref into an unapproved pack is noticed", s.provider.CheckStored(s.repo.Id) != nil, true)
 }
 
 func TestProtectedBranch(t *testing.T) {
 	s := newScene(t)
-	s.owner.Send(&wire.MsgToggleForcePush{Creator: s.owner.Address, RepositoryId: world.ID(s.repo), BranchName: "main"})
+	s.owner.Send(&wire.MsgToggleForcePush{Creator: s.owner.Address, RepositoryId: s.repo.Address(), BranchName: "main"})
 	s.git("commit", "--quiet", "--amend", "--message", "Another start")
 	s.equal("a forced push", s.push(s.owner, "+main"), false)
 }
@@ -161,7 +161,7 @@ func (s *scene) openPull(mainFile string) (base, head string) {
 	base = s.commit(mainFile, "meanwhile\n")
 	s.owner.Publish(s.repo, s.owner.Dir)
 	s.owner.Send(&pb.MsgCreatePullRequest{
-		Creator: s.owner.Address, Title: "A fix", HeadRepositoryId: world.ID(s.repo), HeadBranch: "fix", BaseRepositoryId: world.ID(s.repo), BaseBranch: "main",
+		Creator: s.owner.Address, Title: "A fix", HeadRepositoryId: s.repo.Address(), HeadBranch: "fix", BaseRepositoryId: s.repo.Address(), BaseBranch: "main",
 	})
 	return base, head
 }

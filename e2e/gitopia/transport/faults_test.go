@@ -137,7 +137,7 @@ func TestProtectedBranchIsNotForced(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.git("push", "origin", "main", "main:a")
-	p.owner.Send(&wire.MsgToggleForcePush{Creator: p.owner.Address, RepositoryId: world.ID(p.repo), BranchName: "main"})
+	p.owner.Send(&wire.MsgToggleForcePush{Creator: p.owner.Address, RepositoryId: p.repo.Address(), BranchName: "main"})
 	p.git("commit", "--quiet", "--amend", "--message", "Another")
 	p.fails("does not allow force pushes", "push", "--force", "origin", "main:a", "main")
 	equal(t, "main is unchanged", p.main() != p.git("rev-parse", "main"), true)
@@ -279,11 +279,11 @@ func TestMergeTakesOnlyTheHeadThatWasChecked(t *testing.T) {
 	p.git("switch", "--quiet", "fix")
 	reviewed, swapped := p.git("rev-parse", "HEAD"), p.commit("swapped.txt", "Not reviewed\n")
 	p.git("push", "origin", "fix:spare")
-	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: world.ID(p.repo), User: author.Address, Role: "WRITE"})
+	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: p.repo.Address(), User: author.Address, Role: "WRITE"})
 	pack, err := p.Packfile(t.Context(), p.repo.Id)
 	check(t, err)
 	p.Providers[0].Once(provider.Merge, func(uint64) error {
-		_, err := author.Try(&pb.MsgMultiSetBranch{Creator: author.Address, RepositoryId: world.ID(p.repo), Branches: []*pb.Ref{{Name: "fix", Sha: swapped}}, PackfileCid: pack.OldCid})
+		_, err := author.Try(&pb.MsgMultiSetBranch{Creator: author.Address, RepositoryId: p.repo.Address(), Branches: []*pb.Ref{{Name: "fix", Sha: swapped}}, PackfileCid: pack.OldCid})
 		return err
 	})
 	p.owner.Setenv("GITOPIA_ALLOWANCE", "20LORE")

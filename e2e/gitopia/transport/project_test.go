@@ -66,7 +66,7 @@ func (p *project) collaborator() *world.Actor {
 	a := p.User()
 	p.equip(a)
 	a.Setenv("GITOPIA_GIT_SERVER_HOST", p.Providers[1].URL)
-	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: world.ID(p.repo), User: a.Address, Role: "WRITE"})
+	p.owner.Send(&pb.MsgUpdateRepositoryCollaborator{Creator: p.owner.Address, RepositoryId: p.repo.Address(), User: a.Address, Role: "WRITE"})
 	a.Run("git", "clone", "--quiet", p.url, ".")
 	return a
 }
@@ -104,7 +104,7 @@ func (p *project) pullRequest() (author *world.Actor) {
 	p.commit("fix.txt", "Fixed\n")
 	p.git("switch", "--quiet", "main")
 	p.owner.Publish(p.repo, p.owner.Dir)
-	author, id := p.User(), world.ID(p.repo)
+	author, id := p.User(), p.repo.Address()
 	p.owner.Send(&pb.MsgCreateIssue{
 		Creator: p.owner.Address, RepositoryId: id, Title: "A bug", Assignees: []string{author.Address},
 		BountyAmount: direct.Ulore(bounty), BountyExpiry: world.FarFuture,

@@ -17,9 +17,6 @@ import (
 	"gcc-toolkit/e2e/gitopia/wire"
 )
 
-// ID returns a repository's owner and name, as messages take them.
-func ID(r *pb.Repository) *pb.RepositoryId { return &pb.RepositoryId{Id: r.Owner.Id, Name: r.Name} }
-
 // Repo creates an empty repository of the actor's or, given as "OWNER/NAME", of a DAO's.
 func (a *Actor) Repo(name string) *pb.Repository {
 	a.T.Helper()
@@ -68,8 +65,8 @@ func (a *Actor) Publish(r *pb.Repository, dir string) {
 func (a *Actor) setRefs(r *pb.Repository, refs []*pb.Ref) {
 	a.T.Helper()
 	cid := must(a.world.Packfile(context.Background(), r.Id))(a.T).GetOldCid()
-	branches := &pb.MsgMultiSetBranch{Creator: a.Address, RepositoryId: ID(r), PackfileCid: cid}
-	tags := &pb.MsgMultiSetTag{Creator: a.Address, RepositoryId: ID(r), PackfileCid: cid}
+	branches := &pb.MsgMultiSetBranch{Creator: a.Address, RepositoryId: r.Address(), PackfileCid: cid}
+	tags := &pb.MsgMultiSetTag{Creator: a.Address, RepositoryId: r.Address(), PackfileCid: cid}
 	for _, ref := range refs {
 		if name, ok := strings.CutPrefix(ref.Name, "refs/tags/"); ok {
 			tags.Tags = append(tags.Tags, &pb.Ref{Name: name, Sha: ref.Sha})

@@ -74,14 +74,14 @@ func TestMergePaysTheSoleAssignee(t *testing.T) {
 	maintainer.Seed(repo, "main", "fix", "refs/tags/v1")
 	issue := func(assignee string) proto.Message {
 		return &pb.MsgCreateIssue{
-			Creator: maintainer.Address, RepositoryId: world.ID(repo), Title: "A bug", Assignees: []string{assignee},
+			Creator: maintainer.Address, RepositoryId: repo.Address(), Title: "A bug", Assignees: []string{assignee},
 			BountyAmount: direct.Ulore(5 * world.LORE), BountyExpiry: world.FarFuture,
 		}
 	}
 	maintainer.Send(issue(hunter.Address), issue(maintainer.Address))
 	hunter.Send(&pb.MsgCreatePullRequest{
 		Creator: hunter.Address, Title: "A fix", IssueIids: []uint64{1, 2},
-		HeadRepositoryId: world.ID(repo), HeadBranch: "fix", BaseRepositoryId: world.ID(repo), BaseBranch: "main",
+		HeadRepositoryId: repo.Address(), HeadBranch: "fix", BaseRepositoryId: repo.Address(), BaseBranch: "main",
 	})
 	before := w.Balance(hunter.Address)
 	maintainer.Merge(repo, 1)

@@ -10,14 +10,14 @@ import (
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/ext/gitopia/forge"
+	"gcc-toolkit/ext/gitopia/pulls"
 )
 
 // patchForModel is how much of one file's patch a model is given.
 const patchForModel = 24 << 10
 
 type diffInput struct {
-	forge.Repo
-	Number uint64 `json:"pull_iid" cli:"PULL" required:"true" usage:"the pull request's number"`
+	pulls.Ref
 	forge.Paging
 }
 
@@ -59,11 +59,7 @@ var diffOp = forge.New(op.Spec{
 	Examples: []string{"pr diff 1"},
 	Paged:    true,
 }, func(ctx context.Context, f *forge.Forge, in *diffInput) (op.Result, error) {
-	repo, err := f.Repository(ctx, &in.Repo)
-	if err != nil {
-		return nil, err
-	}
-	pull, err := f.Node.PullRequest(ctx, repo, in.Number)
+	repo, pull, err := in.Find(ctx, f)
 	if err != nil {
 		return nil, err
 	}

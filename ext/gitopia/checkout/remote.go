@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/transport"
@@ -14,11 +15,9 @@ import (
 	"gcc-toolkit/ext/gitopia/forge"
 )
 
-const scheme = "gitopia://"
-
 // URL returns the address by which git knows a repository.
 func URL(ctx context.Context, f *forge.Forge, repo *pb.Repository) string {
-	return scheme + f.Node.Title(ctx, repo)
+	return address.Scheme + f.Node.Title(ctx, repo)
 }
 
 // Remote is a repository on Gitopia, as a checkout reaches it.
@@ -29,7 +28,7 @@ type Remote struct {
 
 // remotes returns the configured ones that lead to Gitopia, origin first.
 func (c *Checkout) remotes() []git.Remote {
-	remotes := slices.DeleteFunc(c.Config.Remotes(), func(r git.Remote) bool { return !strings.HasPrefix(r.URLs[0], scheme) })
+	remotes := slices.DeleteFunc(c.Config.Remotes(), func(r git.Remote) bool { return !strings.HasPrefix(r.URLs[0], address.Scheme) })
 	if i := slices.IndexFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" }); i > 0 {
 		remotes[0], remotes[i] = remotes[i], remotes[0]
 	}
@@ -40,7 +39,7 @@ func (c *Checkout) remotes() []git.Remote {
 // that a branch follows stands for itself, to fetch from.
 func (c *Checkout) Remote(ctx context.Context, name string) (Remote, error) {
 	name = cmp.Or(strings.TrimSpace(name), "origin")
-	if strings.HasPrefix(name, scheme) && slices.ContainsFunc(c.Config, func(s git.Setting) bool { return s.Name() == "remote" && s.Value == name }) {
+	if strings.HasPrefix(name, address.Scheme) && slices.ContainsFunc(c.Config, func(s git.Setting) bool { return s.Name() == "remote" && s.Value == name }) {
 		return c.open(ctx, git.Remote{Name: name}, name)
 	}
 	var names []string
@@ -96,7 +95,7 @@ func (c *Checkout) transport() transport.Checkout {
 
 // transfer runs a command that fetches from a remote, by its name or its URL.
 func (c *Checkout) transfer(ctx context.Context, remote string, args ...string) (string, error) {
-	if strings.HasPrefix(remote, scheme) {
+	if strings.HasPrefix(remote, address.Scheme) {
 		const name = "gitopia-by-url"
 		args = slices.Concat([]string{"-c", "remote." + name + ".url=" + remote}, args)
 		args[slices.Index(args, remote)], remote = name, name

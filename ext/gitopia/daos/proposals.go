@@ -134,7 +134,7 @@ var proposalOp = forge.New(op.Spec{
 		d.Tally = newTally(now.GetTally())
 	}
 	// What a message names may be gone. Its words are shown all the same.
-	risks, err := tx.Risks(ctx, f.Node, []proto.Message{&group.MsgExec{ProposalId: p.Id}})
+	risks, err := tx.Risks(ctx, f.Node, []proto.Message{&group.MsgSubmitProposal{Messages: p.Messages}})
 	if err != nil && !node.IsNotFound(err) {
 		return nil, err
 	}

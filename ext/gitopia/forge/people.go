@@ -33,7 +33,12 @@ func (f *Forge) names(ctx context.Context, items []Item) Names {
 			addresses = append(addresses, item.People()...)
 		}
 	}
-	slices.Sort(addresses)
+	return f.NamesOf(ctx, addresses)
+}
+
+// NamesOf looks up each of the addresses once.
+func (f *Forge) NamesOf(ctx context.Context, addresses []string) Names {
+	addresses = slices.Sorted(slices.Values(addresses))
 	addresses = slices.DeleteFunc(slices.Compact(addresses), func(addr string) bool { return !address.Valid(addr) })
 	found, _ := Each(addresses, func(addr string) (string, error) { return f.Node.Name(ctx, addr), nil })
 	names := Names{}

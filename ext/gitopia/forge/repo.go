@@ -52,7 +52,7 @@ func (r *Repo) IsGiven() bool { return r.Owner != "" || r.Name != "" || r.Path !
 func (r *Repo) String() string { return r.Owner + "/" + r.Name }
 
 // CloneURL returns the address by which git knows the repository.
-func (r *Repo) CloneURL() string { return "gitopia://" + r.String() }
+func (r *Repo) CloneURL() string { return address.Scheme + r.String() }
 
 // URL returns the address of the repository's web page, or of one beneath it.
 func (r *Repo) URL(section string, number uint64) string {

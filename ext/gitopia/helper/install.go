@@ -44,7 +44,7 @@ func install(ctx context.Context, c *op.Call, in *installInput) (*op.Done, error
 		link, makeLink = link+".exe", os.Link
 	}
 	rival := Installed(ctx)
-	if _, err := os.Lstat(link); err == nil && rival == "" {
+	if rival == "" && disk.Exists(link) {
 		rival = link
 	}
 	if err := c.Allowed(filepath.Dir(cmp.Or(rival, link))); err != nil {
@@ -75,7 +75,7 @@ func install(ctx context.Context, c *op.Call, in *installInput) (*op.Done, error
 // replace moves a file aside for create, and back if that fails.
 func replace(path string, create func() error) error {
 	kept := path + ".replaced"
-	if _, err := os.Lstat(kept); err == nil {
+	if disk.Exists(kept) {
 		return op.Errorf(node.Conflict, "%s exists", kept).Hintf("move it away first")
 	}
 	if err := os.Rename(path, kept); err != nil {

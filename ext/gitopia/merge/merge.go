@@ -12,14 +12,14 @@ import (
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/ext/gitopia/forge"
+	"gcc-toolkit/ext/gitopia/pulls"
 )
 
 // Ops are the operations.
 var Ops = []*op.Op{mergeOp}
 
 type input struct {
-	forge.Repo
-	Number   uint64 `json:"pull_iid" cli:"PULL" required:"true" usage:"the pull request's number"`
+	pulls.Ref
 	Provider string `json:"provider" usage:"the address of the storage provider to ask; default: the quickest"`
 }
 
@@ -41,11 +41,7 @@ var mergeOp = forge.New(op.Spec{
 }, merge)
 
 func merge(ctx context.Context, f *forge.Forge, in *input) (*output, error) {
-	repo, err := f.Repository(ctx, &in.Repo)
-	if err != nil {
-		return nil, err
-	}
-	pull, err := f.Node.PullRequest(ctx, repo, in.Number)
+	repo, pull, err := in.Find(ctx, f)
 	if err != nil {
 		return nil, err
 	}

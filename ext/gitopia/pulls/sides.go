@@ -41,22 +41,25 @@ func (in *CreateInput) sides(ctx context.Context, f *forge.Forge, me string) (ba
 // Base returns the repository that a pull request goes to. If none was named
 // and the checkout is a fork's, that is the one that was forked.
 func Base(ctx context.Context, f *forge.Forge, r *forge.Repo) (*pb.Repository, error) {
-	if !r.IsGiven() {
-		remotes, err := f.Remotes(ctx, f.Op.Dir)
-		if err != nil {
-			return nil, err
-		}
-		if len(remotes) > 0 && remotes[0].Remote != "upstream" {
-			own, err := f.Node.Repository(ctx, remotes[0].Owner, remotes[0].Name)
-			if err != nil {
-				return nil, err
-			}
-			if r.ID = &own.Id; own.Fork {
-				r.ID = &own.Parent
-			}
-		}
+	if r.IsGiven() {
+		return f.Repository(ctx, r)
 	}
-	return f.Repository(ctx, r)
+	remotes, err := f.Remotes(ctx, f.Op.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(remotes) == 0 || remotes[0].Remote == "upstream" {
+		return f.Repository(ctx, r)
+	}
+	base, err := f.Node.Repository(ctx, remotes[0].Owner, remotes[0].Name)
+	if base.GetFork() {
+		base, err = f.Node.RepositoryByID(ctx, base.Parent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Owner, r.Name = f.Node.Name(ctx, base.GetOwner().GetId()), base.GetName()
+	return base, nil
 }
 
 // heads returns the repositories that may hold the head branch, likeliest first,

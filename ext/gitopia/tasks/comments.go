@@ -18,13 +18,19 @@ func quotes(ctx context.Context, f *forge.Forge, repo *pb.Repository, parent pb.
 	if err != nil {
 		return nil, err
 	}
-	return forge.Each(comments, func(c *pb.Comment) (handoff.Quote, error) {
-		q := handoff.Quote{Key: fmt.Sprint(address, "#", c.Id), Type: "comment", Text: c.Body, Author: f.Node.Name(ctx, c.Creator), Time: time.Unix(c.CreatedAt, 0)}
+	authors := make([]string, len(comments))
+	for i, c := range comments {
+		authors[i] = c.Creator
+	}
+	names, all := f.NamesOf(ctx, authors), make([]handoff.Quote, len(comments))
+	for i, c := range comments {
+		q := handoff.Quote{Key: fmt.Sprint(address, "#", c.Id), Type: "comment", Text: c.Body, Author: names.Of(c.Creator), Time: time.Unix(c.CreatedAt, 0)}
 		if q.Title = q.Author + " commented"; c.Path != "" {
 			q.Type, q.Title = "review", fmt.Sprintf("%s on %s:%d", q.Author, c.Path, c.Position)
 		}
-		return q, nil
-	})
+		all[i] = q
+	}
+	return all, nil
 }
 
 // discussion is the latest comments. The memory has them all.
