@@ -28,6 +28,8 @@ func (s *Server) Run(ctx context.Context, set *Settings, terminal *op.Terminal) 
 		}
 		s.Log = slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 		slog.SetDefault(s.Log)
+	} else {
+		slog.SetLogLoggerLevel(slog.LevelError)
 	}
 	if log := s.Policy.Audit; log != nil {
 		if err := log.Open(); err != nil {
