@@ -120,16 +120,15 @@ func (p *Provider) Diff(ctx context.Context, c Comparison, offset, limit uint64)
 	return &out, err
 }
 
-// Ahead reports whether a pull request's head has commits that its base lacks.
-func (p *Provider) Ahead(ctx context.Context, c Comparison, pull *pb.PullRequest) (bool, error) {
+// Ahead returns the commits of a pull request's head that its base lacks, newest first.
+func (p *Provider) Ahead(ctx context.Context, c Comparison, pull *pb.PullRequest) (commits []string, err error) {
 	in := struct {
 		Comparison
 		BaseBranch string `json:"base_branch"`
 		HeadBranch string `json:"head_branch"`
 	}{c, pull.GetBase().GetBranch(), pull.GetHead().GetBranch()}
-	var commits []string
-	err := p.post(ctx, "/pull/commits", in, &commits)
-	return len(commits) > 0, err
+	err = p.post(ctx, "/pull/commits", in, &commits)
+	return commits, err
 }
 
 // CheckMerge returns an error with the code [node.Conflict] if a pull request's

@@ -107,33 +107,7 @@ func (a *Agent) download(ctx context.Context, o provider.LFSObject) (string, err
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
-	f, err := os.CreateTemp(folder, "gitopia")
-	if err != nil {
-		return "", err
-	}
-	repo := a.remote.Repo
-	get := func(from *provider.Provider) error {
-		_, err := f.Seek(0, io.SeekStart)
-		if err = errors.Join(err, f.Truncate(0)); err != nil {
-			return err
-		}
-		return from.Download(ctx, repo.Id, o, f)
-	}
-	err = a.remote.Providers.Try(ctx, func(from *provider.Provider) error {
-		if get(from) == nil {
-			return nil
-		}
-		// A provider fetches a repository's objects from IPFS only on a request of git's.
-		if repo.Fork {
-			_, _ = from.Refs(ctx, repo.Parent)
-		}
-		_, _ = from.Refs(ctx, repo.Id)
-		return get(from)
-	})
-	if err = errors.Join(err, f.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(f.Name()))
-	}
-	return f.Name(), nil
+	return a.remote.download(ctx, o, folder)
 }
 
 // sentence puts an error and its hint on one line, for another program to show.

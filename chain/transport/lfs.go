@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -20,10 +21,10 @@ import (
 // maxPointer is the size that an LFS pointer stays under.
 const maxPointer = 1024
 
-// largeFile is an LFS object that a push must bring.
+// largeFile is an LFS object that a push or a merge must bring.
 type largeFile struct {
 	provider.LFSObject
-	file string
+	read func(use func(content io.Reader) error) error
 }
 
 // parsePointer returns the object that a blob stands for, if it is a pointer.
@@ -67,11 +68,12 @@ func (p *push) largeFiles(ctx context.Context, pl *plan) (files []largeFile, _ e
 			return nil, op.Errorf(git.Failed, "the LFS object of %.200q is neither here nor on Gitopia", path).
 				Hintf("nothing was sent; get it with 'git lfs fetch --all REMOTE'")
 		}
+		large := largeFile{o, func(use func(io.Reader) error) error { return withFile(file, use) }}
 		// A provider stores whatever it is given under that id.
-		if err := withFile(file, func(f io.Reader) error { return o.Copy(io.Discard, f) }); err != nil {
+		if err := large.read(func(f io.Reader) error { return o.Copy(io.Discard, f) }); err != nil {
 			return nil, op.Errorf(git.Failed, "the LFS object of %.200q is damaged: %v", path, err).Hintf("nothing was sent; see 'git lfs fsck'")
 		}
-		files = append(files, largeFile{o, file})
+		files = append(files, large)
 	}
 	return files, nil
 }
@@ -111,15 +113,45 @@ func withFile(path string, use func(io.Reader) error) error {
 	return use(f)
 }
 
-// uploadLarge returns an offer for each file. One that an interrupted push left
+// download returns a new file in folder that holds one of the repository's objects.
+func (r *Remote) download(ctx context.Context, o provider.LFSObject, folder string) (string, error) {
+	f, err := os.CreateTemp(folder, "gitopia")
+	if err != nil {
+		return "", err
+	}
+	get := func(from *provider.Provider) error {
+		_, err := f.Seek(0, io.SeekStart)
+		if err = errors.Join(err, f.Truncate(0)); err != nil {
+			return err
+		}
+		return from.Download(ctx, r.Repo.Id, o, f)
+	}
+	err = r.Providers.Try(ctx, func(from *provider.Provider) error {
+		if get(from) == nil {
+			return nil
+		}
+		// A provider fetches a repository's objects from IPFS only on a request of git's.
+		if r.Repo.Fork {
+			_, _ = from.Refs(ctx, r.Repo.Parent)
+		}
+		_, _ = from.Refs(ctx, r.Repo.Id)
+		return get(from)
+	})
+	if err = errors.Join(err, f.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	return f.Name(), nil
+}
+
+// uploadLarge returns an offer for each file. One that an interrupted run left
 // serves as well as a new one, since it names its object.
-func (p *push) uploadLarge(ctx context.Context, to *provider.Provider, token *provider.Token, files []largeFile) (offers []*node.Offer, _ error) {
+func (r *Remote) uploadLarge(ctx context.Context, me string, to *provider.Provider, token *provider.Token, files []largeFile) (offers []*node.Offer, _ error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
 	var missing []largeFile
 	look := func() (bool, error) {
-		waiting, err := p.Call.Node.LFSOffers(ctx, p.Repo.Id, p.me)
+		waiting, err := r.Call.Node.LFSOffers(ctx, r.Repo.Id, me)
 		offers, missing = nil, nil
 		for _, f := range files {
 			if i := slices.IndexFunc(waiting, func(o *node.Offer) bool { return o.OID == f.OID && !o.Delete }); i >= 0 {
@@ -134,14 +166,14 @@ func (p *push) uploadLarge(ctx context.Context, to *provider.Provider, token *pr
 		return nil, err
 	}
 	for i, f := range missing {
-		if p.progress != nil {
-			fmt.Fprintf(p.progress, "Uploading LFS object %d of %d, %d bytes\n", i+1, len(missing), f.Size)
+		if r.progress != nil {
+			fmt.Fprintf(r.progress, "Uploading LFS object %d of %d, %d bytes\n", i+1, len(missing), f.Size)
 		}
-		if err := withFile(f.file, func(content io.Reader) error { return to.Upload(ctx, p.Repo.Id, token, f.LFSObject, content) }); err != nil {
+		if err := f.read(func(content io.Reader) error { return to.Upload(ctx, r.Repo.Id, token, f.LFSObject, content) }); err != nil {
 			return nil, err
 		}
 	}
-	if err := poll(ctx, p.Call.Config.Timeout, look); err != nil || len(missing) == 0 {
+	if err := poll(ctx, r.Call.Config.Timeout, look); err != nil || len(missing) == 0 {
 		return offers, err
 	}
 	return nil, to.Failf("took the LFS object %.12s, but did not store it", missing[0].OID)

@@ -26,9 +26,9 @@ type Merge struct {
 	// reports whether the provider has now been asked, as a DAO may yet have to vote.
 	Ask func(context.Context, tx.Request) (asked bool, _ error)
 
-	me         string
-	base, head string // the branches' commits
-	pack       *storage.Packfile
+	me   string
+	tips provider.Comparison
+	pack *storage.Packfile
 }
 
 // Merged is a merge that the chain has recorded.
@@ -90,11 +90,9 @@ func (m *Merge) resume(ctx context.Context) (_ *Merged, err error) {
 	if m.pack, err = m.Call.Node.Packfile(ctx, m.Repo.Id); err != nil {
 		return nil, err
 	}
-	tips, err := m.Compare(ctx, m.Pull)
-	if err != nil {
+	if m.tips, err = m.Compare(ctx, m.Pull); err != nil {
 		return nil, err
 	}
-	m.base, m.head = tips.Base, tips.Head
 	_, err = m.Call.Resume(ctx, m.first(""))
 	return nil, err
 }
@@ -125,9 +123,9 @@ func (r *Remote) Compare(ctx context.Context, pull *pb.PullRequest) (provider.Co
 // commits, whichever provider is asked.
 func (m *Merge) first(provider string) tx.Request {
 	invoke := func(provider string) proto.Message {
-		return &pb.MsgInvokeMergePullRequest{Creator: m.me, RepositoryId: m.Repo.Id, Iid: m.Pull.Iid, Provider: provider, BaseCommitSha: m.base}
+		return &pb.MsgInvokeMergePullRequest{Creator: m.me, RepositoryId: m.Repo.Id, Iid: m.Pull.Iid, Provider: provider, BaseCommitSha: m.tips.Base}
 	}
-	r := tx.Request{Identity: []proto.Message{invoke(""), &pb.Ref{Name: m.Pull.GetHead().GetBranch(), Sha: m.head}}}
+	r := tx.Request{Identity: []proto.Message{invoke(""), &pb.Ref{Name: m.Pull.GetHead().GetBranch(), Sha: m.tips.Head}}}
 	if provider != "" {
 		r.Msgs = []proto.Message{invoke(provider)}
 	}
@@ -230,8 +228,8 @@ func (m *Merge) check(ctx context.Context) (*provider.Provider, error) {
 		if err := p.CheckMerge(ctx, m.Pull, m.me); err != nil {
 			return nil, err
 		}
-		ahead, err := p.Ahead(ctx, provider.Comparison{BaseRepo: m.Repo.Id, HeadRepo: m.Pull.GetHead().GetRepositoryId(), Base: m.base, Head: m.head}, m.Pull)
-		if err == nil && !ahead {
+		ahead, err := p.Ahead(ctx, m.tips, m.Pull)
+		if err == nil && len(ahead) == 0 {
 			err = op.Errorf(node.Conflict, "%s already has every commit of %s, so there is nothing to merge", m.Pull.GetBase().GetBranch(), m.Pull.GetHead().GetBranch()).
 				Hintf("nothing was sent or paid")
 		}
@@ -265,24 +263,28 @@ func (r *Remote) mergeOf(ctx context.Context, offer *node.Offer) (made, error) {
 
 // fits reports whether an offer merges the branches as they were read.
 func (m *Merge) fits(offer *node.Offer, commit made) bool {
-	return !offer.Delete && offer.OldCid == m.pack.GetCid() && slices.Equal(commit.parents, []string{m.base, m.head})
+	return !offer.Delete && offer.OldCid == m.pack.GetCid() && slices.Equal(commit.parents, []string{m.tips.Base, m.tips.Head})
 }
 
 func (m *Merge) finish(ctx context.Context, offer *node.Offer) (*Merged, error) {
-	request, err := m.approval(ctx, m.me, nil, offer, m.pack)
+	record := tx.Request{Identity: m.secondIdentity(), Msgs: []proto.Message{&pb.MsgMergePullRequest{
+		Creator: m.me, RepositoryId: m.Repo.Id, PullRequestIid: m.Pull.Iid, MergeCommitSha: offer.MergeCommit, PackfileCid: offer.Cid,
+	}}}
+	objects, err := m.carryLarge(ctx, record)
+	if err != nil {
+		return nil, err
+	}
+	request, err := m.approval(ctx, m.me, objects, offer, m.pack)
 	if err != nil {
 		return nil, err
 	}
 	// The chain sets the branch whatever it holds, and a push of no new objects can move it.
 	if base, err := m.Call.Node.Branch(ctx, m.Repo, m.Pull.GetBase().GetBranch()); err != nil {
 		return nil, err
-	} else if base.GetSha() != m.base {
+	} else if base.GetSha() != m.tips.Base {
 		return nil, op.Errorf(node.Conflict, "pull request %d is not merged: %s moved meanwhile", m.Pull.Iid, base.GetName()).Hintf("merge again")
 	}
-	request.Identity = m.secondIdentity()
-	request.Msgs = append(request.Msgs, &pb.MsgMergePullRequest{
-		Creator: m.me, RepositoryId: m.Repo.Id, PullRequestIid: m.Pull.Iid, MergeCommitSha: offer.MergeCommit, PackfileCid: offer.Cid,
-	})
+	request.Msgs, request.Identity = append(request.Msgs, record.Msgs...), record.Identity
 	receipt, err := m.Call.Send(ctx, request)
 	if err != nil {
 		return nil, err

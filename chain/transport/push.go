@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"gcc-toolkit/chain/node"
@@ -27,11 +26,10 @@ func (r *Remote) Pusher(ctx context.Context) (string, error) {
 // push is one push to a remote.
 type push struct {
 	*Remote
-	git      git.Runner
-	name     string // of the remote in git's settings
-	updates  []*Update
-	atomic   bool      // one refusal refuses all
-	progress io.Writer // for git's own, or nil
+	git     git.Runner
+	name    string // of the remote in git's settings
+	updates []*Update
+	atomic  bool // one refusal refuses all
 
 	me       string
 	uploaded bool // so an offer may be left

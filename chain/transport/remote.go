@@ -20,6 +20,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"io"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -44,11 +45,13 @@ type Remote struct {
 	Call      *tx.Call
 	Repo      *pb.Repository
 	Providers *provider.Pool
+
+	progress io.Writer // for an upload's, or nil
 }
 
 // NewRemote returns the remote for a repository.
 func NewRemote(call *tx.Call, repo *pb.Repository) *Remote {
-	return &Remote{call, repo, provider.NewPool(call.Node, call.Config)}
+	return &Remote{Call: call, Repo: repo, Providers: provider.NewPool(call.Node, call.Config)}
 }
 
 // Open returns the remote at a URL. A final ".git" is part of the name, unless

@@ -52,9 +52,12 @@ func TestNoPushLeavesRefsThatClash(t *testing.T) {
 func FuzzPointer(f *testing.F) {
 	f.Add("version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("ab", 32) + "\nsize 12\n")
 	f.Add("version https://git-lfs.github.com/spec/v1\noid sha256:../../config\nsize 12\n")
+	f.Add("+++ b/a.bin\n@@ -1,3 +1,3 @@\n version https://git-lfs.github.com/spec/v1\n-oid sha256:ab\n+oid sha256:" + strings.Repeat("cd", 32) + "\n size 12\n")
 	f.Fuzz(func(t *testing.T, blob string) {
-		if o, ok := parsePointer(blob); ok && (len(o.OID) != 64 || strings.ContainsAny(o.OID, `./\`) || o.Size <= 0) {
-			t.Errorf("%+v would be made a path", o)
+		for _, blob := range []string{blob, patched(blob)} {
+			if o, ok := parsePointer(blob); ok && (len(o.OID) != 64 || strings.ContainsAny(o.OID, `./\`) || o.Size <= 0) {
+				t.Errorf("%+v would be made a path", o)
+			}
 		}
 	})
 }

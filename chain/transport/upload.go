@@ -72,7 +72,7 @@ func (p *push) uploadTo(ctx context.Context, to *provider.Provider, w *wallet.Wa
 	if err := p.unlessOvertaken(ctx, pl, p.clearOffer(ctx)); err != nil {
 		return stored, err
 	}
-	if stored.objects, err = p.uploadLarge(ctx, to, token, c.large); err != nil {
+	if stored.objects, err = p.uploadLarge(ctx, p.me, to, token, c.large); err != nil {
 		return stored, err
 	}
 	switch stored.pack, err = p.uploadPack(ctx, to, token, pl, cached); {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,6 +30,7 @@ import (
 //	merge OWNER/NAME NUMBER      see [Actor.Merge]
 //	stored OWNER/NAME            see [World.CheckStored]
 //	refs OWNER/NAME              print the chain's refs, as git ls-remote does
+//	large OWNER/NAME N           the chain records N LFS objects for the repository
 //	fund ADDRESS ULORE
 //	balance VAR ADDRESS          set a variable to the ulore of an address
 //	gained ADDRESS BEFORE ULORE  the balance is BEFORE plus ULORE
@@ -151,6 +153,11 @@ var scriptCommands = map[string]struct {
 		for _, name := range slices.Sorted(maps.Keys(refs)) {
 			fmt.Fprintf(out, "%s\t%s\n", refs[name], name)
 		}
+	}},
+	"large": {2, func(s script, args []string) {
+		objects, err := s.LFSObjects(context.Background(), s.repo(args[0]).Id)
+		s.Check(err)
+		s.expect(int64(len(objects)), args[1])
 	}},
 	"fund":     {2, func(s script, args []string) { s.Fund(args[0], s.number(args[1])) }},
 	"balance":  {2, func(s script, args []string) { s.Setenv(args[0], fmt.Sprint(s.Balance(args[1]))) }},
