@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/sqlite"
 )
@@ -56,7 +55,7 @@ func (l *Ledger) Hold(h *Hold) error {
 		}
 	}
 	if len(held) >= maxHeld {
-		return op.Errorf(node.Conflict, "%d transactions are held already", maxHeld).Hintf("confirm or reject some: 'git gitopia tx list'")
+		return op.Errorf(op.Conflict, "%d transactions are held already", maxHeld).Hintf("confirm or reject some: 'git gitopia tx list'")
 	}
 	var id [16]byte
 	_, _ = rand.Read(id[:]) // never fails
@@ -112,9 +111,9 @@ func (l *Ledger) notHeld(id string) error {
 	case err != nil:
 		return err
 	case hash != "":
-		return op.Errorf(node.NotFound, "%s is no longer held: it was sent as %s", id, hash).Hintf("'git gitopia tx view %s' shows the outcome", hash)
+		return op.Errorf(op.NotFound, "%s is no longer held: it was sent as %s", id, hash).Hintf("'git gitopia tx view %s' shows the outcome", hash)
 	}
-	return op.Errorf(node.NotFound, "no transaction is held as %.64q; it may have expired, or been confirmed or rejected", id).
+	return op.Errorf(op.NotFound, "no transaction is held as %.64q; it may have expired, or been confirmed or rejected", id).
 		Hintf("'git gitopia tx list' shows those that are")
 }
 

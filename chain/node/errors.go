@@ -17,8 +17,6 @@ import (
 // The codes of what goes wrong with the chain.
 const (
 	Unavailable op.Code = "CLIENT_UNAVAILABLE"
-	NotFound    op.Code = "NOT_FOUND"
-	Conflict    op.Code = "CONFLICT"
 	Denied      op.Code = "AUTH_FAILED"
 	Failed      op.Code = "CHAIN_TX_FAILED"
 )
@@ -55,17 +53,17 @@ func (r *Refusal) Unwrap() error {
 	says := func(words string) bool { return strings.Contains(r.Reason, words) }
 	switch {
 	case r.Status == codes.NotFound, says("not found"), says("not exists"):
-		return &op.Error{Code: NotFound}
+		return &op.Error{Code: op.NotFound}
 	case says("unauthorized"):
 		return &op.Error{Code: Denied}
 	case says("already"):
-		return &op.Error{Code: Conflict}
+		return &op.Error{Code: op.Conflict}
 	}
 	return &op.Error{Code: Failed}
 }
 
 // IsNotFound reports whether err says that something does not exist.
-func IsNotFound(err error) bool { return err != nil && op.AsError(err).Code == NotFound }
+func IsNotFound(err error) bool { return err != nil && op.AsError(err).Code == op.NotFound }
 
 // Says reports whether err is a refusal that holds these words.
 func Says(err error, words string) bool {
@@ -76,7 +74,7 @@ func Says(err error, words string) bool {
 // missing names what a lookup did not find, and passes other errors on.
 func missing(err error, format string, args ...any) error {
 	if IsNotFound(err) {
-		return op.Errorf(NotFound, "there is no %s", fmt.Sprintf(format, args...))
+		return op.Errorf(op.NotFound, "there is no %s", fmt.Sprintf(format, args...))
 	}
 	return err
 }

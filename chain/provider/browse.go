@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/op"
 )
@@ -30,7 +29,7 @@ func (p *Provider) File(ctx context.Context, repo *pb.Repository, branch, path s
 	})
 	switch {
 	case hasStatus(err, http.StatusNotFound):
-		return nil, op.Errorf(node.NotFound, "there is no file %.200q on the branch %s", path, branch)
+		return nil, op.Errorf(op.NotFound, "there is no file %.200q on the branch %s", path, branch)
 	case hasStatus(err, http.StatusBadRequest):
 		return nil, op.BadField("path", "%.200q is a folder or a submodule, not a file", path)
 	}
@@ -131,7 +130,7 @@ func (p *Provider) Ahead(ctx context.Context, c Comparison, pull *pb.PullRequest
 	return commits, err
 }
 
-// CheckMerge returns an error with the code [node.Conflict] if a pull request's
+// CheckMerge returns an error with the code [op.Conflict] if a pull request's
 // branches do not merge cleanly.
 func (p *Provider) CheckMerge(ctx context.Context, pull *pb.PullRequest, user string) error {
 	in := struct {
@@ -150,13 +149,13 @@ func (p *Provider) CheckMerge(ctx context.Context, pull *pb.PullRequest, user st
 	err := p.post(ctx, "/pull/check", in, &out)
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		if strings.Contains(failure.Cause, "MergeUnrelatedHistories") {
-			return op.Errorf(node.Conflict, "%s and %s have no history in common", in.Head, in.Base).Hintf("nothing was sent or paid")
+			return op.Errorf(op.Conflict, "%s and %s have no history in common", in.Head, in.Base).Hintf("nothing was sent or paid")
 		}
 		if _, report, found := strings.Cut(failure.Cause, "MergeConflict"); found {
 			if at := strings.Index(report, "CONFLICT"); at >= 0 {
 				report = report[at:]
 			}
-			return op.Errorf(node.Conflict, "%s conflicts with %s: %s", in.Head, in.Base, strings.TrimSpace(report)).
+			return op.Errorf(op.Conflict, "%s conflicts with %s: %s", in.Head, in.Base, strings.TrimSpace(report)).
 				Hintf("nothing was sent or paid; merge %s into %s in a clone, and push that", in.Base, in.Head)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"gcc-toolkit/chain/address"
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
@@ -117,10 +116,10 @@ func refusal(updates []*Update) error {
 		switch u.Refused {
 		case "", atomicFailed:
 		case fetchFirst, notFastForward:
-			return op.Errorf(node.Conflict, "nothing was pushed: %s has commits that this push would drop", u.Ref).
+			return op.Errorf(op.Conflict, "nothing was pushed: %s has commits that this push would drop", u.Ref).
 				Hintf("pull them first (sync_with_remote), or force the push to discard them")
 		default:
-			return op.Errorf(node.Conflict, "nothing was pushed: %s: %s", u.Ref, u.Refused)
+			return op.Errorf(op.Conflict, "nothing was pushed: %s: %s", u.Ref, u.Refused)
 		}
 	}
 	return nil

@@ -85,7 +85,7 @@ func (m *Merge) resume(ctx context.Context) (_ *Merged, err error) {
 	case m.Pull.State == pb.PullRequest_MERGED:
 		return &Merged{m.Pull.MergeCommitSha, &tx.Receipt{}}, nil
 	case m.Pull.State != pb.PullRequest_OPEN:
-		return nil, op.Errorf(node.Conflict, "pull request %d is closed", m.Pull.Iid).Hintf("reopen it first")
+		return nil, op.Errorf(op.Conflict, "pull request %d is closed", m.Pull.Iid).Hintf("reopen it first")
 	}
 	if m.pack, err = m.Call.Node.Packfile(ctx, m.Repo.Id); err != nil {
 		return nil, err
@@ -215,7 +215,7 @@ func (m *Merge) start(ctx context.Context, stale *node.Offer) (*Merged, error) {
 	if err := m.reject(ctx, m.me, offer); err != nil {
 		return nil, err
 	}
-	return nil, op.Errorf(node.Conflict, "pull request %d is not merged: the repository or the branch %s changed meanwhile", m.Pull.Iid, m.Pull.GetHead().GetBranch()).
+	return nil, op.Errorf(op.Conflict, "pull request %d is not merged: the repository or the branch %s changed meanwhile", m.Pull.Iid, m.Pull.GetHead().GetBranch()).
 		Hintf("look at its diff, and merge again")
 }
 
@@ -230,7 +230,7 @@ func (m *Merge) check(ctx context.Context) (*provider.Provider, error) {
 		}
 		ahead, err := p.Ahead(ctx, m.tips, m.Pull)
 		if err == nil && len(ahead) == 0 {
-			err = op.Errorf(node.Conflict, "%s already has every commit of %s, so there is nothing to merge", m.Pull.GetBase().GetBranch(), m.Pull.GetHead().GetBranch()).
+			err = op.Errorf(op.Conflict, "%s already has every commit of %s, so there is nothing to merge", m.Pull.GetBase().GetBranch(), m.Pull.GetHead().GetBranch()).
 				Hintf("nothing was sent or paid")
 		}
 		return p, err
@@ -282,7 +282,7 @@ func (m *Merge) finish(ctx context.Context, offer *node.Offer) (*Merged, error) 
 	if base, err := m.Call.Node.Branch(ctx, m.Repo, m.Pull.GetBase().GetBranch()); err != nil {
 		return nil, err
 	} else if base.GetSha() != m.tips.Base {
-		return nil, op.Errorf(node.Conflict, "pull request %d is not merged: %s moved meanwhile", m.Pull.Iid, base.GetName()).Hintf("merge again")
+		return nil, op.Errorf(op.Conflict, "pull request %d is not merged: %s moved meanwhile", m.Pull.Iid, base.GetName()).Hintf("merge again")
 	}
 	request.Msgs, request.Identity = append(request.Msgs, record.Msgs...), record.Identity
 	receipt, err := m.Call.Send(ctx, request)

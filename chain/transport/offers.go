@@ -93,6 +93,6 @@ func (r *Remote) errMergeWaits(ctx context.Context, offer *node.Offer) error {
 	if made, err := r.mergeOf(ctx, offer); err == nil && made.number > 0 {
 		number = fmt.Sprint(made.number)
 	}
-	return op.Errorf(node.Conflict, "this wallet has an unfinished merge in %s, which blocks others until %s", r.title(ctx), offer.Expires.Format(time.RFC3339)).
+	return op.Errorf(op.Conflict, "this wallet has an unfinished merge in %s, which blocks others until %s", r.title(ctx), offer.Expires.Format(time.RFC3339)).
 		Hintf("finish it with 'git gitopia pr merge %s' (merge_pull_request), or wait until then", number)
 }

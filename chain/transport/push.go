@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/git"
@@ -16,7 +15,7 @@ import (
 const mostAttempts = 8
 
 // errOvertaken says that the repository changed under an attempt.
-var errOvertaken = op.Errorf(node.Conflict, "other pushes to the repository keep overtaking this one").Hintf("no ref was changed; try again")
+var errOvertaken = op.Errorf(op.Conflict, "other pushes to the repository keep overtaking this one").Hintf("no ref was changed; try again")
 
 // Pusher returns the wallet's address, if that may push to the repository.
 func (r *Remote) Pusher(ctx context.Context) (string, error) {

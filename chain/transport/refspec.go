@@ -5,7 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 )
@@ -50,7 +49,7 @@ func resolve(ctx context.Context, g git.Runner, refspecs []string) (updates []*U
 			return nil, err
 		case u.Source == "":
 		case strings.Contains(ids[i], " "), !strings.HasPrefix(u.Ref, "refs/"):
-			return nil, op.Errorf(node.NotFound, "%.200q does not name one branch or tag here, with a commit", u.Source)
+			return nil, op.Errorf(op.NotFound, "%.200q does not name one branch or tag here, with a commit", u.Source)
 		default:
 			u.New = ids[i]
 		}

@@ -127,7 +127,7 @@ func (r *Remote) signer(ctx context.Context, least pb.RepositoryCollaborator_Per
 	case role < least:
 		return "", op.Errorf(node.Denied, "%s lacks the role %s in %s", r.Call.Node.Name(ctx, w.Address), least, r.title(ctx)).Hintf("%s", hint)
 	case r.Repo.Archived:
-		return "", op.Errorf(node.Conflict, "%s is archived", r.title(ctx))
+		return "", op.Errorf(op.Conflict, "%s is archived", r.title(ctx))
 	}
 	return w.Address, nil
 }

@@ -80,7 +80,7 @@ func (p *push) uploadTo(ctx context.Context, to *provider.Provider, w *wallet.Wa
 	case c.objects:
 		err = to.Failf("took the objects, but did not store them")
 	case pl.pack == nil && pl.revisions() != "":
-		err = op.Errorf(node.Conflict, "the chain sets no ref in a fork that has no objects of its own").Hintf("make a commit, and push again")
+		err = op.Errorf(op.Conflict, "the chain sets no ref in a fork that has no objects of its own").Hintf("make a commit, and push again")
 	}
 	return stored, err
 }

@@ -16,6 +16,8 @@ const (
 	InvalidInput     Code = "INVALID_INPUT"
 	InvalidDirectory Code = "INVALID_DIRECTORY"
 	PermissionDenied Code = "PERMISSION_DENIED"
+	NotFound         Code = "NOT_FOUND"
+	Conflict         Code = "CONFLICT"
 	DiskFull         Code = "DISK_FULL"
 	RateLimited      Code = "RATE_LIMITED"
 	Timeout          Code = "TIMEOUT"

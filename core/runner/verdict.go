@@ -51,9 +51,7 @@ func Diagnose(symptoms []Symptom, output string) Cause {
 
 // The codes of failures that both programs have.
 const (
-	Conflict       op.Code = "CONFLICT"
 	Unauthorized   op.Code = "AUTHENTICATION_FAILED"
-	NotFound       op.Code = "NOT_FOUND"
 	Exists         op.Code = "ALREADY_EXISTS"
 	Unavailable    op.Code = "SERVICE_UNAVAILABLE"
 	OutcomeUnknown op.Code = "OUTCOME_UNKNOWN"

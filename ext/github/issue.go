@@ -8,7 +8,6 @@ import (
 
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/ext/github/api"
 )
@@ -51,7 +50,7 @@ func openIssue(ctx context.Context, c *op.Call, in whichIssue) (*issue, error) {
 		err := p.GraphQL(ctx, issueQuery, variables, &data)
 		switch page := data.Repository.Issue; {
 		case page == nil:
-			return nil, cmp.Or[error](err, op.Errorf(runner.NotFound, "%s returned no issue %d", p.base.host, r.number))
+			return nil, cmp.Or[error](err, op.Errorf(op.NotFound, "%s returned no issue %d", p.base.host, r.number))
 		case whole == nil:
 			whole = page
 		default:

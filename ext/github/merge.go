@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/ext/github/api"
 )
 
@@ -74,7 +73,7 @@ func expectHead(pr *pull, sha string) error {
 	case len(sha) < 7:
 		return op.BadField("sha", "must give at least 7 digits of the head that you have read").Hintf("'gh gcc pr view %d' shows it", pr.Number)
 	case !strings.HasPrefix(pr.HeadRefOid, sha):
-		return op.Errorf(runner.Conflict, "the head of #%d is %.12s, not %.12s", pr.Number, pr.HeadRefOid, sha).
+		return op.Errorf(op.Conflict, "the head of #%d is %.12s, not %.12s", pr.Number, pr.HeadRefOid, sha).
 			Hintf("push your commits, or read the new ones with 'gh gcc resume %d'", pr.Number)
 	}
 	return nil

@@ -12,7 +12,6 @@ import (
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -114,7 +113,7 @@ func (d *draft) push(ctx context.Context) error {
 	err := handoff.NewCheckout(d.call, d.local).Push(ctx, d.head.remote, d.head.local, d.head.branch)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		if strings.Contains(failed.Stderr, "[rejected]") {
-			return op.Errorf(runner.Conflict, "%v", err).Hintf("the remote branch has other commits; run 'git pull --rebase' first")
+			return op.Errorf(op.Conflict, "%v", err).Hintf("the remote branch has other commits; run 'git pull --rebase' first")
 		}
 		return op.Errorf(git.Failed, "%v", err).Hintf("let git use your login with 'gh auth setup-git' or, without write access, run 'gh repo fork --remote'")
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/ext/github/api"
 )
 
@@ -85,7 +84,7 @@ func openPull(ctx context.Context, c *op.Call, in whichPull, lists ...string) (*
 	}
 	pr, err := p.pullOf(ctx, h, lists...)
 	if err == nil && pr == nil {
-		err = op.Errorf(runner.NotFound, "%s has no pull request from %s:%s", p.base.path(), h.repo.owner, h.branch).Hintf("give its number, or run 'gh gcc pr create'")
+		err = op.Errorf(op.NotFound, "%s has no pull request from %s:%s", p.base.path(), h.repo.owner, h.branch).Hintf("give its number, or run 'gh gcc pr create'")
 	}
 	return p, pr, err
 }
@@ -140,7 +139,7 @@ func (p *place) pullPage(ctx context.Context, variables api.Variables) (*pull, e
 	var data struct{ Repository struct{ PullRequest *pull } }
 	err := p.GraphQL(ctx, pullByNumber, p.base.variables(variables), &data)
 	if err == nil && data.Repository.PullRequest == nil {
-		err = op.Errorf(runner.NotFound, "%s returned no pull request %v", p.base.host, variables["number"])
+		err = op.Errorf(op.NotFound, "%s returned no pull request %v", p.base.host, variables["number"])
 	}
 	return data.Repository.PullRequest, err
 }

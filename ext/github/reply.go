@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/secret"
 	"gcc-toolkit/ext/github/api"
 )
@@ -58,7 +57,7 @@ func reply(ctx context.Context, c *op.Call, in *replyInput) (*replyOutput, error
 	}
 	before := pr.conversation(id)
 	if before == nil {
-		return nil, op.Errorf(runner.NotFound, "#%d has no thread %.60q", pr.Number, id).Hintf("'gh gcc pr view %d' shows the ids", pr.Number)
+		return nil, op.Errorf(op.NotFound, "#%d has no thread %.60q", pr.Number, id).Hintf("'gh gcc pr view %d' shows the ids", pr.Number)
 	}
 	// A conversation is read again to learn whether a lost write arrived.
 	changed := func(done func(*thread) bool) func() (bool, error) {

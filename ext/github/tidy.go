@@ -8,7 +8,6 @@ import (
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
-	"gcc-toolkit/core/runner"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
@@ -107,7 +106,7 @@ func (p *place) learnEnding(ctx context.Context, e *ending) error {
 	}
 	pr, err := there.pullOf(ctx, h)
 	switch {
-	case err != nil && op.AsError(err).Code == runner.NotFound && linked.number > 0:
+	case err != nil && op.AsError(err).Code == op.NotFound && linked.number > 0:
 		p.call.Notify("%s is gone, so %s stays as it is", e.address, e.Branch)
 	case err != nil:
 		return err

@@ -13,10 +13,10 @@ import (
 const noRepositoryHint = "give a folder in a repository as cwd, or create one with init"
 
 var symptoms = []runner.Symptom{
-	runner.Shows("conflict (|unmerged files|resolve your current index|needs merge|could not apply|patch does not apply", runner.Conflict, "merge_error",
+	runner.Shows("conflict (|unmerged files|resolve your current index|needs merge|could not apply|patch does not apply", op.Conflict, "merge_error",
 		"resolve the conflicts, add the files and continue; or use --abort"),
-	runner.Shows("would be overwritten|you have unstaged changes", runner.Conflict, "merge_error", "commit or stash the local changes first"),
-	runner.Shows("non-fast-forward|(fetch first)|(stale info)|divergent branches|not possible to fast-forward", runner.Conflict, "remote_error",
+	runner.Shows("would be overwritten|you have unstaged changes", op.Conflict, "merge_error", "commit or stash the local changes first"),
+	runner.Shows("non-fast-forward|(fetch first)|(stale info)|divergent branches|not possible to fast-forward", op.Conflict, "remote_error",
 		"the branches have diverged: pull --rebase, then try again"),
 	{Phrases: "returned error: 429|rate limit", Cause: runner.Cause{Code: op.RateLimited, Type: "rate_limit_error", Hint: "wait 60 s, then try again", Wait: time.Minute}},
 	runner.Shows("authentication failed|could not read username|could not read password|permission denied (|host key verification|returned error: 401|returned error: 403",
@@ -25,11 +25,11 @@ var symptoms = []runner.Symptom{
 		"the remote is not answering; try again later"),
 	runner.Shows("could not resolve host|failed to connect|connection refused", runner.Unavailable, "remote_error", "check the remote's address and the network"),
 	runner.Shows("not a git repository", runner.NoRepository, "git_repository_error", noRepositoryHint),
-	runner.Shows("does not appear to be a git repository|repository not found|' not found|no such remote|no configured push destination", runner.NotFound, "remote_error",
+	runner.Shows("does not appear to be a git repository|repository not found|' not found|no such remote|no configured push destination", op.NotFound, "remote_error",
 		"check the name with remote -v"),
-	runner.Shows("lazy fetching disabled|from promisor remote", runner.NotFound, "remote_error", "this partial clone lacks the object; git_run can fetch it"),
+	runner.Shows("lazy fetching disabled|from promisor remote", op.NotFound, "remote_error", "this partial clone lacks the object; git_run can fetch it"),
 	runner.Shows("unknown revision|bad revision|bad object|invalid object name|not a valid object name|did not match any|invalid reference|does not exist in|"+
-		"couldn't find remote ref|no such path|not something we can merge|needed a single revision", runner.NotFound, "reference_error",
+		"couldn't find remote ref|no such path|not something we can merge|needed a single revision", op.NotFound, "reference_error",
 		"check the name with branch -a, tag or ls-files"),
 	runner.Shows("already exists", runner.Exists, "reference_error", "it exists, but not as asked: use it as it is, or choose another name"),
 	runner.Shows("no changes added to commit|nothing added to commit", "", "argument_error", "no commit was made: add the changes first, or use commit -a"),

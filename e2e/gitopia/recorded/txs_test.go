@@ -111,7 +111,7 @@ func TestOurRulesAgreeWithTheChain(t *testing.T) {
 }
 
 func TestResultsDecode(t *testing.T) {
-	codes := map[int64]op.Code{4: node.Denied, 22: node.NotFound, 11: node.Failed, 111222: node.Failed}
+	codes := map[int64]op.Code{4: node.Denied, 22: op.NotFound, 11: node.Failed, 111222: node.Failed}
 	executions := map[string]tx.Execution{
 		"exec-too-early": tx.NotRun, "exec": tx.Ran, "vote-and-exec": tx.Ran, "vote-and-exec-inner-failure": tx.RunError,
 		"submit-proposal-overspend": tx.NotRun, "submit-proposal-collaborator": tx.NotRun,

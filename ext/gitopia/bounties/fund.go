@@ -68,7 +68,7 @@ var createOp = forge.Write(op.Spec{
 	case err != nil:
 		return nil, err
 	case issue.State != pb.Issue_OPEN:
-		return nil, op.Errorf(node.Conflict, "issue %d is closed, so no merge would pay a bounty on it", issue.Iid).Hintf("reopen it first")
+		return nil, op.Errorf(op.Conflict, "issue %d is closed, so no merge would pay a bounty on it", issue.Iid).Hintf("reopen it first")
 	}
 	m := &pb.MsgCreateBounty{Creator: me, Amount: amount, RepositoryId: repo.Id, ParentIid: issue.Iid}
 	plan := forge.Sending(func(r *tx.Receipt) (op.Result, error) {

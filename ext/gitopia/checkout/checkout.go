@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/transport"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/event"
@@ -153,7 +152,7 @@ func (c *Checkout) Switch(ctx context.Context, branch, from string) error {
 func (c *Checkout) Settled() error {
 	for _, mark := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
 		if disk.Exists(filepath.Join(c.Repo.GitDir, mark)) {
-			return op.Errorf(node.Conflict, "a merge, rebase or the like is under way in %s", c.Repo.Top).Hintf("finish or abort it with git; 'git status' says how")
+			return op.Errorf(op.Conflict, "a merge, rebase or the like is under way in %s", c.Repo.Top).Hintf("finish or abort it with git; 'git status' says how")
 		}
 	}
 	return nil

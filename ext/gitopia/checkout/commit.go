@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
@@ -31,7 +30,7 @@ func (c *Checkout) Changes(ctx context.Context, paths ...string) (changes []Chan
 		state, path := record[:2], record[3:]
 		switch {
 		case strings.Contains(state, "U"), state == "AA", state == "DD":
-			return nil, op.Errorf(node.Conflict, "%.200q has a conflict that is not resolved", path).Hintf("resolve it, and run 'git add' on it")
+			return nil, op.Errorf(op.Conflict, "%.200q has a conflict that is not resolved", path).Hintf("resolve it, and run 'git add' on it")
 		case strings.HasSuffix(path, "/"):
 		case len(paths) == 0 || slices.ContainsFunc(paths, func(named string) bool { return named == "." || strings.HasPrefix(path+"/", named+"/") }):
 			changes = append(changes, Change{path, state[0] != ' ' && state[0] != '?', state[1] != ' '})
@@ -60,7 +59,7 @@ func (c *Checkout) Named(ctx context.Context, typed []string) (paths []string, _
 			continue
 		}
 		if known, _ := c.Git.Output(ctx, "--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path); known == "" {
-			return nil, op.Errorf(node.NotFound, "there is no file %.200q in %s", name, c.folder)
+			return nil, op.Errorf(op.NotFound, "there is no file %.200q in %s", name, c.folder)
 		}
 	}
 	return paths, c.checkIgnored(ctx, paths)

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/setup"
 )
@@ -87,7 +86,7 @@ func (c *Checkout) Pending(ctx context.Context, edits []Edit) (pending []Edit, _
 		case err != nil:
 			return nil, op.BadField("files", "has %.200q, which cannot be written: %v", e.Path, errors.Unwrap(err))
 		case info.IsDir():
-			return nil, op.Errorf(node.Conflict, "%.200q is a folder", e.Path).Hintf("name each file")
+			return nil, op.Errorf(op.Conflict, "%.200q is a folder", e.Path).Hintf("name each file")
 		case e.deletes():
 		case !info.Mode().IsRegular():
 			return nil, op.Errorf(Escapes, "%.200q is a symlink or the like, and is not written through", e.Path).Hintf("name the file that it leads to")

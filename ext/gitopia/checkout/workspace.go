@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
@@ -109,9 +108,9 @@ func (p Place) Vacant() error {
 	case errors.Is(err, fs.ErrNotExist), err == nil && len(entries) == 0:
 		return nil
 	case err != nil:
-		return op.Errorf(node.Conflict, "%s cannot be the folder: %v", p.Path, errors.Unwrap(err)).Hintf("give another local_path")
+		return op.Errorf(op.Conflict, "%s cannot be the folder: %v", p.Path, errors.Unwrap(err)).Hintf("give another local_path")
 	}
-	return op.Errorf(node.Conflict, "%s exists, and is not empty", p.Path).Hintf("work in it if it is the clone, or else give another local_path")
+	return op.Errorf(op.Conflict, "%s exists, and is not empty", p.Path).Hintf("work in it if it is the clone, or else give another local_path")
 }
 
 // Make creates the folder. Undo removes what it created, as far as that is empty.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
@@ -59,7 +58,7 @@ func sync(ctx context.Context, f *forge.Forge, in *syncInput) (*synced, error) {
 		return nil, err
 	}
 	if tip, err := c.Published(ctx, remote, branch); tip == "" {
-		return nil, cmp.Or(err, error(op.Errorf(node.NotFound, "%s has no branch %s", remote.Name, branch).Hintf("name the remote and the branch to pull")))
+		return nil, cmp.Or(err, error(op.Errorf(op.NotFound, "%s has no branch %s", remote.Name, branch).Hintf("name the remote and the branch to pull")))
 	}
 	source, before := remote.Name+"/"+branch, c.Tip(ctx, local)
 	if f.Op.DryRun {
@@ -94,7 +93,7 @@ func checkRoom(ctx context.Context, c *checkout.Checkout, theirs string) error {
 	added, _ := c.Git.Records(ctx, "diff", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD..."+theirs, "--")
 	added = slices.DeleteFunc(added, func(path string) bool { return !disk.IsFile(filepath.Join(c.Repo.Top, path)) })
 	if ignored := c.Ignored(ctx, added); len(ignored) > 0 {
-		return op.Errorf(node.Conflict, "nothing was changed, as the pull would overwrite the ignored file %.200q", ignored[0]).Hintf("move that away first")
+		return op.Errorf(op.Conflict, "nothing was changed, as the pull would overwrite the ignored file %.200q", ignored[0]).Hintf("move that away first")
 	}
 	return nil
 }
@@ -108,6 +107,6 @@ func abort(ctx context.Context, c *checkout.Checkout, command, source string, ca
 	if _, err := c.Git.Output(ctx, command, "--abort"); err != nil || len(conflicts) == 0 {
 		return errors.Join(cause, err)
 	}
-	return op.Errorf(node.Conflict, "nothing was changed, as %s conflicts in %s", source, text.Clip(text.Line(strings.Join(conflicts, ", ")), 1000)).
+	return op.Errorf(op.Conflict, "nothing was changed, as %s conflicts in %s", source, text.Clip(text.Line(strings.Join(conflicts, ", ")), 1000)).
 		Hintf("run 'git %s FETCH_HEAD', and resolve them", command)
 }

@@ -149,7 +149,7 @@ func (b *founding) findRepository(ctx context.Context) error {
 	}
 	branches, err := b.f.Node.Branches(repo)(ctx, 0, 1)
 	if len(branches) > 0 && (b.clone == nil || b.clone.Repo.Head(ctx) == "") {
-		return op.Errorf(node.Conflict, "%s exists, and is not empty", &b.name).Hintf("'git gitopia repo clone' (git_clone) clones it")
+		return op.Errorf(op.Conflict, "%s exists, and is not empty", &b.name).Hintf("'git gitopia repo clone' (git_clone) clones it")
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/ext/gitopia/checkout"
 	"gcc-toolkit/ext/gitopia/forge"
@@ -60,7 +59,7 @@ func startOf(ctx context.Context, c *checkout.Checkout, base string) (string, er
 		if head := c.Repo.Head(ctx); head != "" {
 			return head, nil
 		}
-		return "", op.Errorf(node.NotFound, "there is no commit to start a branch from").Hintf("make the first commit")
+		return "", op.Errorf(op.NotFound, "there is no commit to start a branch from").Hintf("make the first commit")
 	}
 	if err := checkout.CheckBranch("base_branch", base); err != nil {
 		return "", err
@@ -70,7 +69,7 @@ func startOf(ctx context.Context, c *checkout.Checkout, base string) (string, er
 			return commit, nil
 		}
 	}
-	return "", op.Errorf(node.NotFound, "there is no branch %s here", base)
+	return "", op.Errorf(op.NotFound, "there is no branch %s here", base)
 }
 
 type publishInput struct {

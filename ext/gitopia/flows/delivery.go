@@ -9,7 +9,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/transport"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/op"
@@ -68,11 +67,11 @@ func (d *delivery) isNew(ctx context.Context) bool {
 // messages that are to follow.
 func (d *delivery) prepare(ctx context.Context, then ...proto.Message) error {
 	if d.isNew(ctx) && d.start == nil {
-		return op.Errorf(node.NotFound, "there is no branch %s, here or on origin", d.branch).Hintf("'git gitopia branch create' (create_feature_branch) makes one")
+		return op.Errorf(op.NotFound, "there is no branch %s, here or on origin", d.branch).Hintf("'git gitopia branch create' (create_feature_branch) makes one")
 	}
 	// Changes in the worktree are committed even so: a pull may not get past them otherwise.
 	if len(d.edits) > 0 && d.tip != "" && d.published != "" && !d.Contains(ctx, d.tip, d.published) {
-		return op.Errorf(node.Conflict, "origin's %s has commits that are not here, so nothing was changed", d.branch).
+		return op.Errorf(op.Conflict, "origin's %s has commits that are not here, so nothing was changed", d.branch).
 			Hintf("pull them into that branch with 'git gitopia repo sync' (sync_with_remote)")
 	}
 	touched, fingerprint, err := d.survey(ctx)

@@ -112,7 +112,7 @@ func (in *submitInput) submission(ctx context.Context, f *forge.Forge) (*submiss
 // checkRights asks now what the chain would answer only once the branch is pushed.
 func (s *submission) checkRights(ctx context.Context, in *submitInput) error {
 	if s.base.Repo.Archived {
-		return op.Errorf(node.Conflict, "%s is archived", &in.Repo)
+		return op.Errorf(op.Conflict, "%s is archived", &in.Repo)
 	}
 	if len(in.Labels)+len(in.Assignees) == 0 {
 		return nil

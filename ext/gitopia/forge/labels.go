@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
@@ -41,7 +40,7 @@ func labelID(repo *pb.Repository, given string) (uint64, error) {
 	for _, l := range repo.Labels {
 		names = append(names, l.Name)
 	}
-	return 0, op.Errorf(node.NotFound, "%s has no label %.80q", repo.Name, given).
+	return 0, op.Errorf(op.NotFound, "%s has no label %.80q", repo.Name, given).
 		Hintf("its labels are: %s", text.Clip(cmp.Or(strings.Join(names, ", "), "none"), 1000))
 }
 

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/transport"
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/git"
@@ -54,7 +53,7 @@ func install(ctx context.Context, c *op.Call, in *installInput) (*op.Done, error
 	case IsThisProgram(rival):
 		link = rival
 	case rival != "" && !in.Replace:
-		return nil, op.Errorf(node.Conflict, "%s is another program, and was kept", rival).Hintf("--replace takes its place, and keeps it under another name")
+		return nil, op.Errorf(op.Conflict, "%s is another program, and was kept", rival).Hintf("--replace takes its place, and keeps it under another name")
 	case rival != "":
 		link = rival
 		if err := replace(link, func() error { return makeLink(self, link) }); err != nil {
@@ -76,7 +75,7 @@ func install(ctx context.Context, c *op.Call, in *installInput) (*op.Done, error
 func replace(path string, create func() error) error {
 	kept := path + ".replaced"
 	if disk.Exists(kept) {
-		return op.Errorf(node.Conflict, "%s exists", kept).Hintf("move it away first")
+		return op.Errorf(op.Conflict, "%s exists", kept).Hintf("move it away first")
 	}
 	if err := os.Rename(path, kept); err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/provider"
 	"gcc-toolkit/chain/transport"
 	"gcc-toolkit/core/git"
@@ -53,7 +52,7 @@ var lfsInitOp = forge.New(op.Spec{
 	}
 	path := filepath.Join(repo.Top, ".lfsconfig")
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return nil, op.Errorf(node.Conflict, "%s exists", path).Hintf("remove it first, or set its lfs.url to %s", endpoint)
+		return nil, op.Errorf(op.Conflict, "%s exists", path).Hintf("remove it first, or set its lfs.url to %s", endpoint)
 	}
 	if _, err := repo.Git().Output(ctx, "config", "--file", path, "lfs.url", endpoint); err != nil {
 		return nil, err

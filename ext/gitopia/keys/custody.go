@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/prompt"
 	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
@@ -39,7 +38,7 @@ func backup(o *owner, in *backupInput) (op.Result, error) {
 	}
 	f, err := os.OpenFile(in.File, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, op.Errorf(node.Conflict, "%s exists, and is never replaced", in.File).Hintf("name a new file")
+		return nil, op.Errorf(op.Conflict, "%s exists, and is never replaced", in.File).Hintf("name a new file")
 	} else if err != nil {
 		return nil, invalid("cannot write the backup", err)
 	}

@@ -13,7 +13,6 @@ import (
 	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/config"
 	"gcc-toolkit/chain/keyring"
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/prompt"
 	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
@@ -69,7 +68,7 @@ func (s *session) find(name string) (*keyring.Record, error) {
 		record, err = s.ring.ByAddress(hash)
 	}
 	if errors.Is(err, keyring.ErrNotFound) {
-		return nil, op.Errorf(node.NotFound, "%s has no key %q", s.ring.Where, name).
+		return nil, op.Errorf(op.NotFound, "%s has no key %q", s.ring.Where, name).
 			Hintf("'git gitopia keys list' shows the keys; --keyring-backend and --keyring-dir choose the keyring")
 	}
 	return record, err
@@ -79,7 +78,7 @@ func (s *session) find(name string) (*keyring.Record, error) {
 func (s *session) checkFree(name string) error {
 	_, err := s.ring.Get(name)
 	if err == nil {
-		return op.Errorf(node.Conflict, "%s has a key named %q already", s.ring.Where, name).Hintf("choose another name, or rename or delete that key")
+		return op.Errorf(op.Conflict, "%s has a key named %q already", s.ring.Where, name).Hintf("choose another name, or rename or delete that key")
 	} else if errors.Is(err, keyring.ErrNotFound) {
 		return nil
 	}
@@ -90,7 +89,7 @@ func (s *session) checkFree(name string) error {
 func (s *session) store(record *keyring.Record, output string) (*keyOutput, error) {
 	twin, err := s.ring.ByAddress(record.Public.Hash())
 	if err == nil && twin.Name != record.Name {
-		return nil, op.Errorf(node.Conflict, "%s has this key already, named %q", s.ring.Where, twin.Name).Hintf("use that name, or 'git gitopia keys rename'")
+		return nil, op.Errorf(op.Conflict, "%s has this key already, named %q", s.ring.Where, twin.Name).Hintf("use that name, or 'git gitopia keys rename'")
 	} else if err != nil && !errors.Is(err, keyring.ErrNotFound) {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"gcc-toolkit/chain/config"
 	"gcc-toolkit/chain/key"
-	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/prompt"
 	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
@@ -28,7 +27,7 @@ func withWallet[In any](run func(*owner, *In) (op.Result, error)) func(context.C
 		}
 		w, err := wallet.Load(cfg.Wallet)
 		if errors.Is(err, wallet.ErrNone) {
-			return nil, op.Errorf(node.NotFound, "%v", err).Hintf("the first write makes one, and so does 'git gitopia wallet create'")
+			return nil, op.Errorf(op.NotFound, "%v", err).Hintf("the first write makes one, and so does 'git gitopia wallet create'")
 		} else if err != nil {
 			return nil, err
 		}
@@ -113,6 +112,6 @@ func errExists(w *wallet.Wallet, err error) error {
 	if err != nil {
 		return err
 	}
-	return op.Errorf(node.Conflict, "there is a wallet already: %s, from %s", w.Address, w.Source).
+	return op.Errorf(op.Conflict, "there is a wallet already: %s, from %s", w.Address, w.Source).
 		Hintf("it is never replaced; to use another, back this one up and move it away")
 }

@@ -34,7 +34,7 @@ func (in *CreateInput) sides(ctx context.Context, f *forge.Forge, me string) (ba
 	if in.Head == in.Base {
 		return nil, nil, op.BadField("head_branch", "is %s, the base itself", in.Head).Hintf("do the work on another branch, or in a fork")
 	}
-	return nil, nil, op.Errorf(node.NotFound, "the branch %s has not been pushed to %s or to that fork of it", in.Head, &in.Repo).
+	return nil, nil, op.Errorf(op.NotFound, "the branch %s has not been pushed to %s or to that fork of it", in.Head, &in.Repo).
 		Hintf("push it first; name someone else's fork as OWNER:BRANCH")
 }
 

@@ -64,7 +64,7 @@ func start(ctx context.Context, f *forge.Forge, in *startInput) (*started, error
 		return nil, err
 	}
 	if _, err := f.Node.Branch(ctx, repo, repo.DefaultBranch); node.IsNotFound(err) {
-		return nil, op.Errorf(node.NotFound, "%s has no commit to start from", repo.Name).Hintf("push a first one")
+		return nil, op.Errorf(op.NotFound, "%s has no commit to start from", repo.Name).Hintf("push a first one")
 	} else if err != nil {
 		return nil, err
 	}

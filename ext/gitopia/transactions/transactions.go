@@ -64,7 +64,7 @@ var viewOp = forge.New(op.Spec{
 	}
 	r, err := tx.Lookup(ctx, f.Node, hash)
 	if node.IsNotFound(err) {
-		return nil, op.Errorf(node.NotFound, "this node has no block with transaction %s", hash)
+		return nil, op.Errorf(op.NotFound, "this node has no block with transaction %s", hash)
 	} else if err != nil {
 		return nil, err
 	}

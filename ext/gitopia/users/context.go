@@ -157,5 +157,5 @@ func ownDao(ctx context.Context, f *forge.Forge, name string) (*pb.Dao, error) {
 			return dao, nil
 		}
 	}
-	return nil, op.Errorf(node.NotFound, "you are not a member of a DAO named %.60q", name).Hintf("get_user_context lists yours")
+	return nil, op.Errorf(op.NotFound, "you are not a member of a DAO named %.60q", name).Hintf("get_user_context lists yours")
 }

@@ -42,7 +42,7 @@ var createOp = forge.Write(op.Spec{
 	case err != nil:
 		return nil, err
 	case !strings.EqualFold(user.Username, in.Username):
-		return nil, op.Errorf(node.Conflict, "this wallet is registered already, as %s", user.Username)
+		return nil, op.Errorf(op.Conflict, "this wallet is registered already, as %s", user.Username)
 	}
 	return forge.Sending(done), nil
 })
