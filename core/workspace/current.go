@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,19 +52,17 @@ func (m *Memory) CurrentName() string {
 	return ""
 }
 
-// worktreeBranch follows git: the context branch last used on this git branch,
-// else the one of its name, else the one that the worktree was on.
+// worktreeBranch follows git: the context branch that belongs to this git branch,
+// else the one that it inherits, else the one that the worktree was on.
 func (m *Memory) worktreeBranch() *store.Branch {
 	gitBranch := m.gitBranch()
 	used, last := m.Local(m.branchKey(gitBranch)), m.Local(m.worktreeKey())
-	var b *store.Branch
-	for _, name := range []string{used, gitBranch, last} {
-		if b == nil && name != "" {
-			b = m.FindBranch(name)
-		}
+	b := m.firstBranch(used, gitBranch)
+	if b == nil && gitBranch != "" && last != "" {
+		b = m.inherited(gitBranch)
 	}
 	if b == nil {
-		b = m.Default()
+		b = cmp.Or(m.firstBranch(last), m.Default())
 	}
 	switch ref := string(b.Ref); {
 	case m.writable && (used != ref || last != ref):
@@ -72,6 +71,35 @@ func (m *Memory) worktreeBranch() *store.Branch {
 		m.visited = b.Ref
 	}
 	return b
+}
+
+// inherited returns the context branch of the git branch that another came from,
+// or nil. Git is asked, since the memory sees only the switches after which it is used.
+func (m *Memory) inherited(gitBranch string) *store.Branch {
+	trunk := m.Repo.Trunk(m.ctx)
+	if gitBranch == trunk {
+		return m.Default()
+	}
+	for earlier := range m.Repo.Lineage(m.ctx, gitBranch) {
+		if b := m.firstBranch(m.Local(m.branchKey(earlier)), earlier); b != nil {
+			return b
+		} else if earlier == trunk {
+			return m.Default()
+		}
+	}
+	return nil
+}
+
+func (m *Memory) firstBranch(names ...string) *store.Branch {
+	for _, name := range names {
+		if name == "" {
+			continue
+		}
+		if b := m.FindBranch(name); b != nil {
+			return b
+		}
+	}
+	return nil
 }
 
 // Default returns the branch that others start from and merge into.
