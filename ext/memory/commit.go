@@ -40,7 +40,7 @@ type checkpointInput struct {
 	Next        []string    `json:"next" help:"steps left to do"`
 	Pin         bool        `json:"pin" help:"always show it in context"`
 	Supersedes  []string    `json:"supersedes" complete:"id" help:"ids that it corrects"`
-	Private     bool        `json:"private" help:"never share it"`
+	Private     *bool       `json:"private" help:"never share it"`
 }
 
 func (in *checkpointInput) checkpoint() *event.Checkpoint {
@@ -49,6 +49,8 @@ func (in *checkpointInput) checkpoint() *event.Checkpoint {
 		Next: nonBlank(in.Next), Tags: nonBlank(in.Tags), TestsFailed: !in.TestsPassed, Trace: in.Trace, Pin: in.Pin,
 	}
 }
+
+func (in *checkpointInput) private() bool { return in.Private != nil && *in.Private }
 
 func nonBlank(texts []string) (kept []string) {
 	for _, t := range texts {
@@ -123,8 +125,8 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 	if err != nil {
 		return nil, err
 	}
-	header := event.Header{Branch: b.Ref, Private: in.Private}
-	unnamed, err := supersede(m, &header, checkpoint, in.Supersedes)
+	header := event.Header{Branch: b.Ref, Private: in.private()}
+	unnamed, err := supersede(m, &header, checkpoint, &in.checkpointInput)
 	if err != nil {
 		return nil, err
 	}
@@ -152,17 +154,18 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 		Done: done(m, "[%s %s] %s", b.Name(), e.ID.Short(), text.Clip(text.Subject(checkpoint.Message), 100)),
 		ID:   e.ID.Short(), Branch: b.Name(), Timestamp: e.Time, FilesUpdated: []string{}, Masked: e.Masked,
 	}
-	if !in.Private {
+	if !header.Private {
 		out.FilesUpdated = branchFiles(b.Name())
 	}
 	return out, nil
 }
 
 // supersede makes a checkpoint the correction of others. It inherits their pin,
-// so that a decision does not drop out of context by being corrected. It returns
-// the private ones that a shared checkpoint cannot name.
-func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Checkpoint, ids []string) (unnamed []event.ID, _ error) {
-	for _, id := range op.SplitList(strings.Join(ids, ",")) {
+// so that a decision does not drop out of context by being corrected, and unless
+// told otherwise their privacy, since a correction repeats what it corrects. It
+// returns the private ones that a shared checkpoint cannot name.
+func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Checkpoint, in *checkpointInput) (unnamed []event.ID, _ error) {
+	for _, id := range op.SplitList(strings.Join(in.Supersedes, ",")) {
 		old, err := m.Resolve(id)
 		if err != nil {
 			return nil, err
@@ -172,6 +175,10 @@ func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Chec
 		}
 		if entry := store.EntryOf(old); entry != nil && recall.IsPinned(entry) {
 			checkpoint.Pin = true
+		}
+		if old.Private && !header.Private && in.Private == nil {
+			header.Private = true
+			m.Call.Notify("this correction is private, as %s is; with --private=false one is shared", store.Label(old))
 		}
 		list := &header.Replaces
 		if old.Private && !header.Private {

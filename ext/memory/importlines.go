@@ -132,7 +132,7 @@ func (r *lineReader) event(line []byte) (*event.Event, error) {
 	for _, path := range nonBlank(in.Files) {
 		checkpoint.Files = append(checkpoint.Files, event.File{Path: path})
 	}
-	header := event.Header{Clone: r.clone, Private: in.Private}
+	header := event.Header{Clone: r.clone, Private: in.private()}
 	var err error
 	if header.Branch, err = r.branch(strings.TrimSpace(in.Branch)); err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (r *lineReader) event(line []byte) (*event.Event, error) {
 	return event.NewImported(header, checkpoint, func(masked []byte) string {
 		// The same checkpoint twice in one file is two checkpoints.
 		hash := sha256.New()
-		fmt.Fprintln(hash, in.Branch, in.Private)
+		fmt.Fprintln(hash, in.Branch, header.Private)
 		if in.Timestamp != "" {
 			fmt.Fprintln(hash, int64(header.Time))
 		}
