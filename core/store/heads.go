@@ -73,6 +73,17 @@ func (tx *Tx) NamedProject() (*event.Project, event.Time) {
 	return nil, 0
 }
 
+// FormerRoadmaps returns the versions of the roadmap that have been replaced,
+// and are not yet erased.
+func (tx *Tx) FormerRoadmaps() (versions []*event.Event) {
+	for _, e := range tx.events(`WHERE id IN (SELECT old FROM replaced WHERE kind = ?)`, string(event.KindRoadmap)) {
+		if e.Kind == event.KindRoadmap && e.Body != nil {
+			versions = append(versions, e)
+		}
+	}
+	return versions
+}
+
 // RoadmapText returns the text of a roadmap event.
 func (tx *Tx) RoadmapText(e *event.Event) string {
 	if roadmap := content[*event.Roadmap](tx, e); roadmap != nil {

@@ -2,10 +2,12 @@ package memory
 
 import (
 	"context"
+	"strings"
 
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/store"
+	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -14,13 +16,13 @@ var forgetOp = op.New(op.Spec{
 	Summary: "Leave an entry that is no longer true out of context.",
 	Doc: "Search and show still find it, marked. --purge erases it for good from the database, its log,\n" +
 		"the index, the view and the backups, which takes as long as copying the store.",
-	Examples: []string{"forget 3f9a1c", "forget 3f9a1c --purge"},
+	Examples: []string{"forget 3f9a1c", "forget 3f9a1c --purge", "forget roadmap --purge"},
 	Effect:   op.LocalWrite, Destructive: true, Lenient: true,
 }, workspace.Writing(forget))
 
 type forgetInput struct {
 	op.Where
-	ID    string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an entry, or a roadmap that was replaced"`
+	ID    string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an entry, a roadmap that was replaced, or roadmap for all of those"`
 	Purge bool   `json:"-" cli:"--purge" usage:"erase its text; this cannot be undone"`
 }
 
@@ -31,6 +33,9 @@ type forgetOutput struct {
 }
 
 func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOutput, error) {
+	if strings.TrimSpace(in.ID) == roadmapID {
+		return purgeRoadmaps(m, in.Purge)
+	}
 	e, err := m.Resolve(in.ID)
 	if err != nil {
 		return nil, err
@@ -45,5 +50,25 @@ func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOut
 	if !m.Fate(e.ID).Forgotten || in.Purge && e.Body != nil {
 		_, err = m.Forget(e, in.Purge)
 	}
+	if e.Kind == event.KindRoadmap && in.Purge && len(m.FormerRoadmaps()) > 0 {
+		m.Call.Notify("other replaced roadmaps may hold the same text; 'git gcc forget roadmap --purge' erases them all")
+	}
 	return out, err
+}
+
+// purgeRoadmaps erases every replaced version, since each repeats the whole text
+// and no list gives their ids.
+func purgeRoadmaps(m *workspace.Memory, purge bool) (*forgetOutput, error) {
+	if !purge {
+		return nil, op.BadField("id", "names the roadmap, which is edited and not forgotten").
+			Hintf("take the text out with 'git gcc roadmap --text'; a person can then erase it with 'git gcc forget roadmap --purge'")
+	}
+	former := m.FormerRoadmaps()
+	for _, e := range former {
+		if _, err := m.Forget(e, true); err != nil {
+			return nil, err
+		}
+	}
+	count := text.Count(len(former), "replaced version", "replaced versions")
+	return &forgetOutput{done(m, "Purged %s of the roadmap; what 'git gcc roadmap' shows is kept", count), roadmapID, true}, nil
 }

@@ -12,6 +12,9 @@ import (
 	"gcc-toolkit/core/workspace"
 )
 
+// roadmapID stands for the roadmap where an entry's id would.
+const roadmapID = "roadmap"
+
 var roadmapOp = op.New(op.Spec{
 	Command: "roadmap", Tool: "gcc_roadmap",
 	Summary:  "Read the goals and roadmap, or change them.",

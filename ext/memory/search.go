@@ -83,7 +83,7 @@ func find(_ context.Context, m *workspace.Memory, in *searchInput) (*resultsOutp
 		if hit.Entry != nil {
 			out.Results = append(out.Results, newResult(m, tree, hit.Entry, hit.Snippet))
 		} else {
-			out.Results = append(out.Results, result{ID: "roadmap", Message: "The roadmap", Timestamp: hit.Roadmap.Time, Snippet: hit.Snippet})
+			out.Results = append(out.Results, result{ID: roadmapID, Message: "The roadmap", Timestamp: hit.Roadmap.Time, Snippet: hit.Snippet})
 		}
 	}
 	out.Message = text.Count(len(out.Results), "result", "results")
