@@ -55,12 +55,21 @@ func KeysAt(path string) string {
 	return ""
 }
 
-// checkImpersonal refuses the places of the user's keys, and the hidden names
-// in the home folder, where any program may keep its own.
-func checkImpersonal(path string) error {
+// HiddenAtHome returns the hidden name in the home folder that a resolved path is
+// or lies in, or "". Any program may keep its settings under one.
+func HiddenAtHome(path string) string {
 	home, _ := os.UserHomeDir()
 	inHome, _ := filepath.Rel(disk.Folded(disk.Resolve("", home)), disk.Folded(path))
-	if KeysAt(path) == "" && (home == "" || !filepath.IsLocal(inHome) || !strings.HasPrefix(inHome, ".")) {
+	if home == "" || !filepath.IsLocal(inHome) || !strings.HasPrefix(inHome, ".") {
+		return ""
+	}
+	name, _, _ := strings.Cut(inHome, string(filepath.Separator))
+	return filepath.Join(home, name)
+}
+
+// checkImpersonal refuses the places of the user's keys and settings.
+func checkImpersonal(path string) error {
+	if KeysAt(path) == "" && HiddenAtHome(path) == "" {
 		return nil
 	}
 	return Refuse("%.200s is, or holds, a place for the user's own keys and settings", path).

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -55,14 +56,12 @@ func (p Place) keepFrom(private paths) error {
 	if p.f.Op.Terminal != nil {
 		return nil
 	}
-	// In a workspace that holds the home folder, any hidden name there may be a program's settings.
-	home, _ := os.UserHomeDir() // the settings could not be read without one
-	if home = disk.Resolve("", home); holds(p.root, home) && holds(home, p.Path) {
-		if names, depth := parts(p.Path), len(parts(home)); len(names) > depth && strings.HasPrefix(disk.Folded(names[depth]), ".") {
-			private = append(private, filepath.Join(home, names[depth]))
-		}
+	met := private.meeting(p.Path)
+	// A workspace that is itself in a hidden folder was chosen there.
+	if home, _ := os.UserHomeDir(); holds(p.root, disk.Resolve("", home)) {
+		met = cmp.Or(runner.HiddenAtHome(p.Path), met)
 	}
-	if met := private.meeting(p.Path); met != "" {
+	if met != "" {
 		return op.Errorf(Escapes, "no tool may work in %s, as %s is for the user's own settings or keys", p.Path, met).
 			Hintf("use another folder, or have the user do this on the command line")
 	}
