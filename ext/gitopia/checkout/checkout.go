@@ -49,7 +49,8 @@ func Open(ctx context.Context, f *forge.Forge, at *At, here forge.Here) (*Checko
 	return p.Open(ctx)
 }
 
-// Open returns the checkout that the place is in. It becomes the call's folder.
+// Open returns the checkout that the place is in. It becomes the call's folder,
+// and no other call's until this one ends.
 func (p Place) Open(ctx context.Context) (*Checkout, error) {
 	repo, err := p.repository(ctx)
 	if err != nil {
@@ -59,6 +60,9 @@ func (p Place) Open(ctx context.Context) (*Checkout, error) {
 	c := &Checkout{f: p.f, folder: p.Path, private: slices.Concat(user, own, pathsOf(repo.GitDir, repo.CommonDir))}
 	p.Path = repo.Top
 	if err = cmp.Or(err, p.keepFrom(user)); err != nil {
+		return nil, err
+	}
+	if err := p.occupy(ctx, repo); err != nil {
 		return nil, err
 	}
 	if c.Config, err = repo.Git().Config(ctx); err != nil {

@@ -20,6 +20,8 @@ type Forge struct {
 	*tx.Call
 	// Again says that the call is a held one, run from the input that it recorded.
 	Again bool
+	// Scope lasts as long as the call.
+	Scope op.Scope
 }
 
 // process is what all calls share.
@@ -67,6 +69,7 @@ func New[In any, Out op.Result](spec op.Spec, run func(context.Context, *Forge, 
 		}
 		c.Meta.Requested, c.Meta.Resolved = "", "" // here a folder only supplies defaults
 		f := &Forge{Call: &tx.Call{Sender: sender, Op: c, AtTerminal: c.Terminal != nil}}
+		defer f.Scope.Close()
 		if r, ok := ctx.Value(releaseKey{}).(release); ok {
 			f.Releasing, f.AtTerminal, f.Again = r.hold, r.person, true
 		}
