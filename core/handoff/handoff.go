@@ -167,17 +167,3 @@ func Related(m *workspace.Memory, b *store.Branch, topic string) []Memo {
 	m.Redact(&memos)
 	return memos
 }
-
-// Settle closes the branch of a pull request that has ended. A merged one joins
-// the default branch, where the outcome then answers for each of its entries;
-// any other is archived with the outcome as the reason.
-func Settle(m *workspace.Memory, b *store.Branch, merged bool, outcome string) error {
-	if merged {
-		_, err := m.Merge(b, m.Default(), workspace.Merging{Summary: outcome})
-		return err
-	}
-	if m.CurrentName() == b.Name() {
-		m.Switch(m.Default())
-	}
-	return m.Archive(b, event.Abandoned, outcome)
-}

@@ -186,6 +186,7 @@ func (p *tour) pulls() {
 	p.on("merge_pull_request", with{"pull_iid": 1})
 	p.expect(p.on("list_pull_requests", with{}), "data.#.state", `["CLOSED","MERGED"]`)
 	p.expect(p.call("sync_with_remote", with{"repo_path": "second", "branch": "main"}), "message", "Pulled")
+	p.expect(p.call("tidy_context_branches", with{"repo_path": "second"}), "branches.0.outcome", "#1 was merged")
 }
 
 func (p *tour) daos() {

@@ -31,6 +31,7 @@ func TestTheGuide(t *testing.T) {
 	follow(newcomer, 5)
 	follow(maintainer, 6)
 	follow(maintainer, 2)
+	newcomer.Dir = filepath.Join(newcomer.Dir, "widgets")
 	follow(newcomer, 7)
 	newcomer.expect(newcomer.run("balance"), "data.balance", "5 LORE")
 }

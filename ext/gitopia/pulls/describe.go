@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,15 @@ const describeDoc = "Generated sections stand between markers, and every byte ou
 // request, however its repository was named.
 func Address(ctx context.Context, f *forge.Forge, repo *pb.Repository, section string, number uint64) string {
 	return (&forge.Repo{Owner: f.Node.Name(ctx, repo.GetOwner().GetId()), Name: repo.Name}).URL(section, number)
+}
+
+// NumberAt returns the number in an [Address] of this repository's, or else 0.
+func NumberAt(ctx context.Context, f *forge.Forge, repo *pb.Repository, section, address string) uint64 {
+	number, _ := strconv.ParseUint(path.Base(address), 10, 64)
+	if number == 0 || address != Address(ctx, f, repo, section, number) {
+		return 0
+	}
+	return number
 }
 
 // visit makes the checkout that an input names, if any, the call's folder until
@@ -73,8 +83,8 @@ func findWork(ctx context.Context, f *forge.Forge, base, head *pb.Repository, br
 	if err != nil {
 		return nil, err
 	}
-	number, _ := strconv.ParseUint(w.Issue[strings.LastIndexByte(w.Issue, '/')+1:], 10, 64) // 0 is no issue's
-	if w.Issue != Address(ctx, f, base, "issues", number) {
+	number := NumberAt(ctx, f, base, "issues", w.Issue)
+	if number == 0 {
 		return w, nil
 	}
 	issue, err := f.Node.Issue(ctx, base, number)

@@ -1,5 +1,5 @@
 // Package tasks holds the operations that carry memory along a piece of work:
-// starting on an issue, and taking over a pull request.
+// starting on an issue, taking over a pull request, and tidying after it.
 package tasks
 
 import (
@@ -21,7 +21,7 @@ import (
 )
 
 // Ops are the operations.
-var Ops = []*op.Op{startOp, resumeOp}
+var Ops = []*op.Op{startOp, resumeOp, tidyOp}
 
 // maxBranch is the longest name that a pull request's branch can have, in bytes.
 const maxBranch = 63
