@@ -140,6 +140,54 @@ func TestFromAFork(t *testing.T) {
 	w.clone("reviewer", w.repo).gcc("resume", "2").is("branch", "pr/2").has("notices", "fork is deleted").has("context", "Empty carts crash")
 }
 
+func TestStartCarriesOnFromAnotherClone(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	laptop := w.clone("maintainer", w.repo)
+	w.maintainer.work()
+	w.maintainer.gcc("pr", "create")
+
+	laptop.gcc("start", "1").has("notices", "has "+branch+" already")
+	laptop.commit("total.go", "package shop\n")
+	laptop.gcc("pr", "create").is("created", "false")
+
+	w.maintainer.commit("more.go", "package shop\n")
+	w.maintainer.try("pr", "create").has("suggestion", "'git pull --rebase origin "+branch+"'")
+}
+
+func TestPublishingTellsOfWhatStaysBehind(t *testing.T) {
+	w := newWorld(t)
+	author := w.maintainer
+	author.Run("git", "switch", "-q", "--detach")
+	author.commit("cart.go", guarded)
+	author.try("pr", "create").has("suggestion", "git switch -c")
+
+	author.Run("git", "switch", "-qc", "guard")
+	author.write("cart_test.go", "package shop\n")
+	id := author.gcc("commit", "-m", "Cover the nil cart").Get("commit_id").Str
+	author.gcc("pr", "create").has("notices", "uncommitted changes to 1 file")
+
+	author.gcc("forget", id, "--purge")
+	told := author.gcc("pr", "update").Get("notices").String()
+	if strings.Contains(w.repo.Issues[0].Body, "Cover the nil cart") {
+		contains(t, told, "even of forgotten checkpoints")
+	}
+}
+
+func TestTheNextTaskIsNoPartOfTheLast(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	author := w.maintainer
+	author.work()
+	author.gcc("pr", "create")
+
+	author.Run("git", "switch", "-q", "main")
+	author.Run("git", "switch", "-qc", "prices")
+	author.gcc("commit", "-m", "Raise the prices")
+	author.Run("git", "switch", "-q", branch)
+	lacks(t, author.gcc("pr", "update", "--preview").Get("body").Str, "Raise the prices")
+}
+
 func TestResumeHarmsNoWork(t *testing.T) {
 	w := newWorld(t)
 	w.report()

@@ -12,6 +12,7 @@ import (
 	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/replica"
+	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -66,6 +67,9 @@ type draft struct {
 
 func (p *place) newDraft(ctx context.Context, in publishInput) (_ *draft, err error) {
 	d := &draft{place: p, preview: in.Preview || p.call.DryRun}
+	if p.needCheckout() == nil && p.local.Branch(ctx) == "" {
+		return nil, op.Errorf(op.InvalidInput, "no git branch is checked out").Hintf("put the work on one with 'git switch -c NAME'")
+	}
 	if d.head, err = p.headOf(ctx, ""); err != nil {
 		return nil, err
 	}
@@ -101,6 +105,9 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 	d.story.Partial = d.story.Partial || pr.URL != "" && !pr.ViewerDidAuthor && d.story.Branch == ""
 	if d.story.Decisions == nil && d.story.Tests == nil {
 		d.call.Notify("there are no checkpoints for %s to describe it from; save some with 'gh gcc commit'", d.head.local)
+		if d.story.Partial && pr.Body != "" {
+			d.call.Notify("the description keeps what it says, even of forgotten checkpoints; edit it with 'gh gcc pr update --old TEXT --new TEXT'")
+		}
 	}
 	d.Body, err = handoff.Compose(description, d.story, handoff.Limit{Most: maxBody})
 	return err
@@ -110,10 +117,17 @@ func (d *draft) push(ctx context.Context) error {
 	if d.preview {
 		return nil
 	}
-	err := handoff.NewCheckout(d.call, d.local).Push(ctx, d.head.remote, d.head.local, d.head.branch)
+	checkout := handoff.NewCheckout(d.call, d.local)
+	// A checkpoint is easily taken for a git commit, and then describes code that stays behind.
+	if changes, _ := checkout.Git.Output(ctx, "status", "--porcelain", "--untracked-files=normal"); changes != "" {
+		d.call.Notify("uncommitted changes to %s are not in the pull request; to add them, run 'git commit' and then this again",
+			text.Count(strings.Count(changes, "\n")+1, "file", "files"))
+	}
+	err := checkout.Push(ctx, d.head.remote, d.head.local, d.head.branch)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		if strings.Contains(failed.Stderr, "[rejected]") {
-			return op.Errorf(op.Conflict, "%v", err).Hintf("the remote branch has other commits; run 'git pull --rebase' first")
+			return op.Errorf(op.Conflict, "%v", err).
+				Hintf("the remote branch has other commits; run 'git pull --rebase %s %s' first", git.Remote{Name: d.head.remote}, d.head.branch)
 		}
 		return op.Errorf(git.Failed, "%v", err).Hintf("let git use your login with 'gh auth setup-git' or, without write access, run 'gh repo fork --remote'")
 	}

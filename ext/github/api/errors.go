@@ -69,7 +69,7 @@ func (c *Client) judge(r *reply, err error) *op.Error {
 	case r.status == http.StatusForbidden, kind == "FORBIDDEN":
 		e.Code, e.Hint = op.PermissionDenied, "see whose token is in use with 'gh auth status'"
 	case r.status == http.StatusNotFound, kind == "NOT_FOUND":
-		e.Code, e.Hint = op.NotFound, "check the number and, for a write, your right to it; in a fork, run 'git remote add upstream URL' or give --repo"
+		e.Code, e.Hint = op.NotFound, "check the number, whether it is an issue's or a pull request's and, for a write, your right to it; in a fork, run 'git remote add upstream URL' or give --repo"
 	case r.status == http.StatusConflict, r.status == http.StatusMethodNotAllowed:
 		e.Code, e.Hint = op.Conflict, "see where it stands with 'gh gcc pr view'"
 	}
