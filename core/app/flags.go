@@ -122,6 +122,9 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 			return nil, err
 		}
 		if before := seen[s.param]; before != nil && !s.param.IsList() && (before != s || !s.param.IsBool()) {
+			if before == s {
+				return nil, fmt.Errorf("%s is given twice, and takes one value", s.label())
+			}
 			return nil, fmt.Errorf("%s was already set by %s", s.label(), before.label())
 		}
 		seen[s.param], s.typed = s, true

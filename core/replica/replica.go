@@ -64,6 +64,7 @@ type Result struct {
 func Pull(ctx context.Context, w *workspace.Workspace, o Options) (Result, error) {
 	return run(ctx, w, o, func(ctx context.Context, x *exchange) error {
 		if !x.trusted {
+			w.Call.Notify("%[1]s is not trusted, so its memory is only quoted; if it is your team's, a person runs 'git gcc trust %[1]s' and pulls again", x.remote)
 			return x.quote(ctx, "", "")
 		}
 		err := x.pull(ctx)

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/workspace"
 )
 
@@ -58,7 +59,7 @@ func exportLines(ctx context.Context, m *workspace.Memory, in *exportInput) (op.
 		m.Call.Progress(seq, m.Seq())
 	}
 	if withheld > 0 {
-		m.Call.Notify("left out %d private events; --private includes them", withheld)
+		m.Call.Notify("left out %s; --private includes them", text.Count(withheld, "private event", "private events"))
 	}
 	return op.Streamed{}, cmp.Or(ctx.Err(), out.Flush())
 }

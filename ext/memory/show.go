@@ -58,6 +58,9 @@ type shownFile struct {
 
 // findEntry returns the entry that an id names.
 func findEntry(m *workspace.Memory, id string) (*store.Entry, error) {
+	if strings.TrimSpace(id) == roadmapID {
+		return nil, op.Errorf(store.EntryNotFound, "the roadmap is not an entry of the log").Hintf("'git gcc roadmap' shows it")
+	}
 	e, err := m.Resolve(id)
 	if err != nil {
 		return nil, err
