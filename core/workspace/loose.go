@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
@@ -38,6 +39,16 @@ func (w *Workspace) shieldLooseStore() {
 		os.WriteFile(filepath.Join(shield, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
 	if err != nil {
 		w.Call.Notify("the store could not be shielded from git clean: %v", err)
+	}
+}
+
+// hideFromGit keeps a store that lies in a worktree, with its private entries and
+// keys, out of commits. The folder may hold other files, so ours are named.
+func (w *Workspace) hideFromGit() {
+	file := filepath.Join(w.Dir, ".gitignore")
+	ours := []string{".gitignore", store.File + "*", lockFile, viewStateFile, mirrorsDir + "/", backupDir + "/"}
+	if disk.Exists(file) || disk.Write(file, []byte("/"+strings.Join(ours, "\n/")+"\n")) != nil {
+		w.Call.Notify("see that %s keeps git from committing the store: %s", file, strings.Join(ours[1:], " "))
 	}
 }
 

@@ -156,6 +156,8 @@ func (w *Workspace) commit(fn func(*store.Tx) error) error {
 	}
 	if w.Dir == looseDir(w.Top) {
 		w.shieldLooseStore()
+	} else if os.Getenv("GCC_DIR") != "" {
+		w.hideFromGit()
 	}
 	w.Call.Notify("created the memory store in %s", w.Dir)
 	return w.attach()

@@ -63,9 +63,7 @@ func open(ctx context.Context, c *op.Call, climb bool) (*Workspace, error) {
 		return nil, err
 	}
 	if dir := os.Getenv("GCC_DIR"); dir != "" {
-		if w.Dir, err = filepath.Abs(dir); err != nil {
-			return nil, err
-		}
+		w.Dir = disk.From(w.Top, dir) // so that every subdirectory finds the same store
 	} else if w.Repo != nil && !w.Exists() && hasLooseStore(w.Top) {
 		if err := w.moveLooseStore(); err != nil {
 			return nil, err
