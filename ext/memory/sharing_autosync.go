@@ -31,6 +31,10 @@ func autosync(ctx context.Context, w *workspace.Workspace, in *autosyncInput) (o
 	}
 	switch in.Action {
 	case "on":
+		// The hooks create no store, and without one would never pull into a fresh clone.
+		if err := w.Start(func(*workspace.Memory) error { return nil }); err != nil {
+			return nil, err
+		}
 		hooks, err := githook.Install(ctx, w.Repo)
 		return op.Done{Message: "Memory now follows git push and git pull, through " + strings.Join(hooks, ", ")}, err
 	case "off":
