@@ -18,13 +18,31 @@ func (s *selection) disagreements(yield func(pick) bool) {
 		lines = append(lines, s.rivalRoadmaps(heads))
 	}
 	for _, b := range s.m.DisputedBranches() {
-		lines = append(lines, fmt.Sprintf("Branch %s is %s here, but was made %v elsewhere at the same time. Any later change to it settles that.", b.Name(), b.Status(), b.Rivals))
+		lines = append(lines, s.rivalStates(b))
 	}
 	for _, line := range append(lines, s.rivalCorrections()...) {
 		if !yield(s.line(func(d *Data) *[]string { return &d.Disagreements }, line, 8)) {
 			return
 		}
 	}
+}
+
+// rivalStates says how other clones left a branch: with another status or, where
+// two people took the same name, another purpose.
+func (s *selection) rivalStates(b *store.Branch) string {
+	var others []string
+	for _, rival := range s.m.RivalStates(b) {
+		other := "made " + string(rival.Status)
+		if rival.Description != b.State.Description {
+			if other += " with another purpose"; rival.Source == "" { // outside text is never shown unlabelled
+				s.m.Redact(&rival.Description)
+				other += fmt.Sprintf(", %q,", text.Clip(rival.Description, 200))
+			}
+		}
+		others = append(others, other)
+	}
+	return fmt.Sprintf("Branch %s is %s here, but was %s elsewhere at the same time. Merging, archiving or restoring it settles that.",
+		b.Name(), b.Status(), strings.Join(others, " and "))
 }
 
 // rivalRoadmaps quotes the lines that each rival has and the one in force lacks.

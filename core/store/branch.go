@@ -109,10 +109,24 @@ func (tx *Tx) settleBranch(ref event.Ref) {
 		case state == nil:
 		case i == 0:
 			b.State = *state
-		case state.Status != b.State.Status || state.Description != b.State.Description:
+		case b.disputes(state):
 			b.Rivals = append(b.Rivals, state.Status)
 		}
 	}
+}
+
+func (b *Branch) disputes(state *event.BranchState) bool {
+	return state.Status != b.State.Status || state.Description != b.State.Description
+}
+
+// RivalStates returns the states that [Branch.Rivals] has the statuses of.
+func (tx *Tx) RivalStates(b *Branch) (rivals []*event.BranchState) {
+	for _, e := range tx.Heads(event.KindBranch, b.Ref) {
+		if state := content[*event.BranchState](tx, e); state != nil && b.disputes(state) {
+			rivals = append(rivals, state)
+		}
+	}
+	return rivals
 }
 
 func (tx *Tx) saveBranches() {

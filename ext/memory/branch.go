@@ -114,6 +114,8 @@ func restore(m *workspace.Memory, typed string) error {
 		return b.Status() != event.Active
 	})
 	switch {
+	case at < 0 && live != nil && live.Rivals != nil:
+		return m.Reopen(live) // which settles the disagreement in favour of the state in force
 	case at < 0 || bearers[at].Status() == event.Active:
 		return nil
 	case live != nil && live != bearers[at]:
