@@ -50,7 +50,7 @@ func (e *Error) Unwrap() error { return &op.Error{Code: Failed} }
 // Stream runs git and copies its output to w.
 func (r Runner) Stream(ctx context.Context, w io.Writer, args ...string) error {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := exec.CommandContext(ctx, proc.Locate("git"), args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.Stdin, w, &stderr
 	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C"}, r.Env)
 	if r.Progress != nil {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -29,7 +30,7 @@ type Command struct {
 // Run returns the program's exit status. If ctx ends first, so does the whole
 // process group, and the error is the context's; what was written stays.
 func (c Command) Run(ctx context.Context) (status int, err error) {
-	cmd := exec.CommandContext(ctx, c.Name, c.Args...)
+	cmd := exec.CommandContext(ctx, Locate(c.Name), c.Args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(Environ(), c.Env...), c.Stdout, c.Stderr
 	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
@@ -51,6 +52,22 @@ func (c Command) Run(ctx context.Context) (status int, err error) {
 		return -1, err // a daemon that a hook left holding the pipes is no failure
 	}
 	return exitStatus(cmd.ProcessState), nil
+}
+
+var located sync.Map
+
+// Locate returns a program's path, or its name if there is none. As a shell does,
+// it searches PATH once for each, which spares a server's every later call.
+func Locate(name string) string {
+	if path, known := located.Load(name); known {
+		return path.(string)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return name
+	}
+	located.Store(name, path)
+	return path
 }
 
 // Unattended stops git, gh and ssh from waiting for a person, and has them
