@@ -103,6 +103,14 @@ func fill(description string, sections map[string]string) (string, error) {
 	return description, nil
 }
 
+// unmarked returns a description without its markers, which tell a reader nothing.
+func unmarked(description string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(description)), func(line string) bool {
+		line = strings.TrimSpace(line)
+		return line == endMarker || strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, beginSuffix)
+	}), "")
+}
+
 // body sets content off from its markers, without which a list would swallow
 // the closing one.
 func body(content string) string {

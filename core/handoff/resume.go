@@ -51,6 +51,7 @@ func Resume(ctx context.Context, w *workspace.Workspace, p Proposal) (r Resumed,
 		quotes := p.Reviews
 		if b.Entries == 0 || b.State.Source == p.Address {
 			// Without the team's own memory of it, the description stands in.
+			p.Description.Text = unmarked(p.Description.Text)
 			quotes = append(quotes, p.Description)
 		}
 		r.Quoted, err = Record(m, b, p.Address, quotes)
