@@ -24,7 +24,7 @@ var resources = []op.Resource{
 	resource("gitopia://repos/{owner}/{name}/issues/{iid}", "gitopia-issue", "An issue.", issues.View,
 		func(v *variables) *issues.Ref { return &issues.Ref{Repo: v.Repo, Number: v.Number} }),
 	resource("gitopia://repos/{owner}/{name}/pulls/{iid}", "gitopia-pull-request", "A pull request.", pulls.View,
-		func(v *variables) *pulls.Ref { return &pulls.Ref{Repo: v.Repo, Number: v.Number} }),
+		func(v *variables) *pulls.Ref { return &pulls.Ref{Repo: v.Repo, Number: &v.Number} }),
 	resource("gitopia://bounties/{id}", "gitopia-bounty", "A bounty.", bounties.View,
 		func(v *variables) *bounties.Ref { return &bounties.Ref{ID: &v.Bounty} }),
 }

@@ -68,7 +68,7 @@ var diffOp = forge.New(op.Spec{
 	if err != nil {
 		return nil, err
 	}
-	out := &diff{Number: in.Number, Head: pull.GetHead().GetBranch(), Base: pull.GetBase().GetBranch(), HeadSHA: tips.Head}
+	out := &diff{Number: pull.Iid, Head: pull.GetHead().GetBranch(), Base: pull.GetBase().GetBranch(), HeadSHA: tips.Head}
 	list := forge.List[provider.Change, *change]{Of: "files", Usual: 50}
 	list.Page = func(ctx context.Context, offset, limit uint64) ([]provider.Change, error) {
 		found, err := provider.From(ctx, remote.Providers, func(p *provider.Provider) (*provider.Diff, error) { return p.Diff(ctx, tips, offset, limit) })
@@ -93,7 +93,7 @@ var diffOp = forge.New(op.Spec{
 		return nil, err
 	}
 	out.Files = files.Data
-	reply := forge.One(ctx, f, out, "Pull request %d changes %s.", in.Number, text.Count(out.Total, "file", "files"))
+	reply := forge.One(ctx, f, out, "Pull request %d changes %s.", pull.Iid, text.Count(out.Total, "file", "files"))
 	if reply.Next = files.Next; reply.Next != "" {
 		reply.Message += " " + files.Message
 	}

@@ -100,11 +100,11 @@ var pullListOp = forge.New(op.Spec{
 	Examples: []string{"pr comments 1"},
 	Paged:    true,
 }, func(ctx context.Context, f *forge.Forge, in *pullListInput) (op.Result, error) {
-	repo, _, err := in.Find(ctx, f)
+	repo, pull, err := in.Find(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	return list(ctx, f, repo, onPull, in.Number, in.Paging)
+	return list(ctx, f, repo, onPull, pull.Iid, in.Paging)
 })
 
 type issueAddInput struct {
@@ -137,8 +137,8 @@ var pullAddOp = forge.Write(op.Spec{
 	Summary:  "Comment on a pull request, or on a line of its diff.",
 	Examples: []string{`pr comment 1 --body "Round after the discount." --path cart.go --position 4`},
 }, func(ctx context.Context, f *forge.Forge, me string, in *pullAddInput) (*forge.Plan, error) {
-	repo, _, err := in.Find(ctx, f)
-	return forge.Sending(forge.Saying("Commented on pull request %d of %s.", in.Number, &in.Repo), &pb.MsgCreateComment{
-		Creator: me, RepositoryId: repo.GetId(), Parent: onPull, ParentIid: in.Number, Body: in.Body, Path: in.Path, Position: in.Position, DiffHunk: in.Hunk,
+	repo, pull, err := in.Find(ctx, f)
+	return forge.Sending(forge.Saying("Commented on pull request %d of %s.", pull.GetIid(), &in.Repo), &pb.MsgCreateComment{
+		Creator: me, RepositoryId: repo.GetId(), Parent: onPull, ParentIid: pull.GetIid(), Body: in.Body, Path: in.Path, Position: in.Position, DiffHunk: in.Hunk,
 	}), err
 })

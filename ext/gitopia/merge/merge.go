@@ -19,8 +19,8 @@ import (
 var Ops = []*op.Op{mergeOp}
 
 type input struct {
-	pulls.Ref
-	Provider string `json:"provider" usage:"the address of the storage provider to ask; default: the quickest"`
+	pulls.Named        // as a merge cannot be undone
+	Provider    string `json:"provider" usage:"the address of the storage provider to ask; default: the quickest"`
 }
 
 type output struct {
@@ -41,7 +41,11 @@ var mergeOp = forge.New(op.Spec{
 }, merge)
 
 func merge(ctx context.Context, f *forge.Forge, in *input) (*output, error) {
-	repo, pull, err := in.Find(ctx, f)
+	repo, err := f.Repository(ctx, &in.Repo)
+	if err != nil {
+		return nil, err
+	}
+	pull, err := f.Node.PullRequest(ctx, repo, in.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +57,7 @@ func merge(ctx context.Context, f *forge.Forge, in *input) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	vote := &ballot{f: f, policy: policy, title: fmt.Sprintf("Merge pull request %d of %s: %s", in.Number, repo.Name, pull.Title)}
+	vote := &ballot{f: f, policy: policy, title: fmt.Sprintf("Merge pull request %d of %s: %s", pull.Iid, repo.Name, pull.Title)}
 	m := &transport.Merge{Remote: transport.NewRemote(f.Call, repo), Pull: pull, Provider: strings.TrimSpace(in.Provider), Ask: vote.ask}
 	if policy == "" {
 		m.Ask = func(ctx context.Context, r tx.Request) (bool, error) {
@@ -67,11 +71,11 @@ func merge(ctx context.Context, f *forge.Forge, in *input) (*output, error) {
 		return nil, err
 	case merged == nil:
 		return &output{Proposal: vote.id, Sent: forge.Confirmed(vote.receipt, "Not merged yet: proposal %d waits for votes. "+
-			"Members vote with 'git gitopia dao vote %[1]d yes'; once it has passed, 'git gitopia pr merge %d' finishes the merge.", vote.id, in.Number)}, nil
+			"Members vote with 'git gitopia dao vote %[1]d yes'; once it has passed, 'git gitopia pr merge %d' finishes the merge.", vote.id, pull.Iid)}, nil
 	case merged.Receipt.Hash == "":
-		return &output{forge.Confirmed(merged.Receipt, "Pull request %d was merged already, as %.12s.", in.Number, merged.Commit), true, merged.Commit, 0}, nil
+		return &output{forge.Confirmed(merged.Receipt, "Pull request %d was merged already, as %.12s.", pull.Iid, merged.Commit), true, merged.Commit, 0}, nil
 	}
-	sent := forge.Confirmed(merged.Receipt, "Merged pull request %d into %s, as %.12s.%s", in.Number, pull.GetBase().GetBranch(), merged.Commit, payouts(ctx, f, stakes))
+	sent := forge.Confirmed(merged.Receipt, "Merged pull request %d into %s, as %.12s.%s", pull.Iid, pull.GetBase().GetBranch(), merged.Commit, payouts(ctx, f, stakes))
 	return &output{sent, true, merged.Commit, vote.id}, nil
 }
 

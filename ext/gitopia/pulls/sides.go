@@ -8,7 +8,6 @@ import (
 
 	"gcc-toolkit/chain/node"
 	"gcc-toolkit/chain/pb"
-	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/ext/gitopia/forge"
 )
@@ -34,8 +33,8 @@ func (in *CreateInput) sides(ctx context.Context, f *forge.Forge, me string) (ba
 	if in.Head == in.Base {
 		return nil, nil, op.BadField("head_branch", "is %s, the base itself", in.Head).Hintf("do the work on another branch, or in a fork")
 	}
-	return nil, nil, op.Errorf(op.NotFound, "the branch %s has not been pushed to %s or to that fork of it", in.Head, &in.Repo).
-		Hintf("push it first; name someone else's fork as OWNER:BRANCH")
+	return nil, nil, op.Errorf(op.NotFound, "the branch %s has not been pushed to %s or to a fork of it", in.Head, &in.Repo).
+		Hintf("'git gitopia push' (git_push) sends it; name someone else's fork as OWNER:BRANCH")
 }
 
 // Base returns the repository that a pull request goes to. If none was named
@@ -69,12 +68,9 @@ func (in *CreateInput) heads(ctx context.Context, f *forge.Forge, me string, bas
 	if named {
 		in.Head = branch
 	}
-	checkedOut := in.Head == ""
-	if checkedOut {
-		if repo, err := git.Find(ctx, f.Op.Dir); err == nil && f.Op.Allowed(repo.Top) == nil {
-			in.Head = repo.Branch(ctx)
-		}
-		if in.Head == "" {
+	inferred := in.Head == ""
+	if inferred {
+		if in.Head = checkedOut(ctx, f); in.Head == "" {
 			return nil, op.BadField("head_branch", "is needed, as no branch is checked out here")
 		}
 	}
@@ -84,7 +80,7 @@ func (in *CreateInput) heads(ctx context.Context, f *forge.Forge, me string, bas
 		return []*pb.Repository{head}, err
 	case named:
 		return family(ctx, f, owner, base)
-	case checkedOut:
+	case inferred:
 		return cloned(ctx, f, base)
 	}
 	own, err := family(ctx, f, me, base)

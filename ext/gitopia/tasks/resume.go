@@ -19,7 +19,7 @@ import (
 
 type resumeInput struct {
 	checkout.At
-	pulls.Ref
+	pulls.Named
 }
 
 type resumed struct {
@@ -45,7 +45,7 @@ func resume(ctx context.Context, f *forge.Forge, in *resumeInput) (*resumed, err
 	if err != nil {
 		return nil, err
 	}
-	view, err := pulls.View(ctx, f, &in.Ref)
+	view, err := pulls.View(ctx, f, &pulls.Ref{Repo: in.Repo, Number: &in.Number})
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,13 @@ func tidy(ctx context.Context, f *forge.Forge, in *tidyInput) (*handoff.Tidied, 
 		return nil, err
 	}
 	defer w.Close()
-	own := sync.OnceValues(func() ([]*pb.PullRequest, error) { return ownPulls(ctx, f, c, base) })
+	own := sync.OnceValues(func() ([]*pb.PullRequest, error) {
+		list, err := pulls.Own(ctx, f, base.Repo, "")
+		if err != nil {
+			return nil, err
+		}
+		return list.All(ctx)
+	})
 	find := func(branch, address string) (*pb.PullRequest, error) {
 		if number := pulls.NumberAt(ctx, f, base.Repo, "pulls", address); number > 0 {
 			return f.Node.PullRequest(ctx, base.Repo, number)
@@ -61,16 +67,4 @@ func tidy(ctx context.Context, f *forge.Forge, in *tidyInput) (*handoff.Tidied, 
 			At: time.Unix(max(pull.MergedAt, pull.ClosedAt), 0), Merged: pull.State == pb.PullRequest_MERGED, Commit: pull.MergeCommitSha,
 		}, nil
 	})
-}
-
-// ownPulls returns the pull requests that come from origin, newest first. A
-// stranger's branch may have the name of one of ours.
-func ownPulls(ctx context.Context, f *forge.Forge, c *checkout.Checkout, base checkout.Remote) ([]*pb.PullRequest, error) {
-	from := base
-	if origin, err := c.Remote(ctx, "origin"); err == nil { // the clone may call it otherwise
-		from = origin
-	}
-	return f.Node.PullRequests(base.Repo, &pb.PullRequestOptions{}).Where(func(p *pb.PullRequest) bool {
-		return p.GetHead().GetRepositoryId() == from.Repo.Id
-	}).All(ctx)
 }
