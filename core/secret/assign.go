@@ -9,7 +9,8 @@ const (
 	noSyntax syntax = iota
 	tight           // NAME=value: a shell, a query string, a flag
 	loose           // name = value, name: value: settings, code or prose
-	adjacent        // merely side by side: setenv("NAME", "value"), a comparison, the next line
+	adjacent        // merely side by side: ("name", "value"), the next line
+	compared        // name == "value", name || "value", getenv("NAME", "value")
 	element         // <name>value</name>
 )
 
@@ -21,35 +22,73 @@ func assignment(s string, start, end int) span {
 		return span{}
 	}
 	name := s[start:end]
+	if owner := ownerOfValue(s, start, end); owner != "" {
+		name, form = owner, max(form, loose)
+	}
 	kind := classify(name)
 	if (kind == vagueKey || kind == shortKey) && at(s, start-1) == '.' { // api.key, db.pass
-		kind = classify(s[max(0, start-16):end])
+		name = s[skipBack(s[:start], max(0, start-16), isDotted):end]
+		kind = classify(name)
 	}
 	switch {
-	case kind == plainKey && (mentionsCredential(name) || isJWKSecret(s, start, name)):
-		return argument(s, i, isRandom)
+	case kind == plainKey && startsLong(s, i):
+		return argument(s, i, func(v string) bool { return isRandom(v) && (mentionsCredential(name) || isJWKSecret(s, start, name)) })
 	case kind == plainKey, name == "PASS" && strings.HasPrefix(s[end:], ": "): // a test's verdict
 		return span{}
+	case name == "auth" && (at(s, i) == '(' || at(s, i-1) == '('): // auth=("user", "password")
+		return callArgument(s, skip(s, i, func(c byte) bool { return c == '(' }), 1)
 	case kind == headerKey:
 		return authorization(s, i)
+	case kind == shortKey && form <= loose && !some(name, isLower) && name != "PWD": // APP_PASS=value
+		return argument(s, i, func(v string) bool {
+			return len(v) >= 6 && (form == tight || isMixed(v)) && !isKeyword(v) && !isExpression(v) && !strings.ContainsAny(v, `/\ `)
+		})
 	case kind == shortKey, kind == passwordKey && form == adjacent:
 		return argument(s, i, isSpokenPassword)
-	case kind == vagueKey, form == adjacent:
+	case kind == vagueKey, form == adjacent, kind == tokenKey && form == compared:
 		return argument(s, i, func(v string) bool { return isRandom(v) && !isDigest(name, v) })
 	}
 	if open, _ := quoteAt(s, i); open != "" {
-		return argument(s, i, func(v string) bool { return isLiteralSecret(kind, name, v) })
+		return argument(s, i, func(v string) bool {
+			return isLiteralSecret(kind, name, v) && (form != compared || isMixed(v) || !isMetavariable(v) && !isPasswordWord(v) && !some(v, isBlank))
+		})
 	}
 	return argument(s, i, func(v string) bool {
 		rest := s[i+len(v):]
 		switch {
-		case isPath(v), form == element && !strings.HasPrefix(rest[skip(window(rest, 0), 0, isSpace):], "</"):
+		case isPath(v), form == compared, form == element && !strings.HasPrefix(rest[skip(window(rest, 0), 0, isSpace):], "</"):
 			return false
 		case form == tight:
 			return isTightSecret(kind, name, v, at(rest, 0))
 		}
 		return isLooseSecret(kind, name, v, rest)
 	})
+}
+
+// startsLong reports whether a random value has room at s[i]. It spares most
+// assignments a closer look.
+func startsLong(s string, i int) bool {
+	i = skip(window(s, i), i, func(c byte) bool { return isQuote(c) || c == '\\' })
+	return i+shortestRandom <= len(s) && all(s[i:i+shortestRandom], isToken68)
+}
+
+// ownerOfValue returns the name that the word s[start:end] stands in for, if the
+// word is "value" or "default": {name: DB_PASSWORD, value: x}.
+func ownerOfValue(s string, start, end int) string {
+	switch s[start:end] {
+	case "value", "Value", "default", "ParameterValue":
+		before := s[max(0, start-lookahead):start]
+		if i := strings.LastIndex(before, `variable "`); i >= 0 && !strings.Contains(before[i:], "}") { // Terraform
+			name, _, _ := strings.Cut(before[i+len(`variable "`):], `"`)
+			return name
+		}
+		from, to := wordBefore(s, start)
+		_, field := wordBefore(s, from)
+		if (isQuote(at(s, to)) || oneOf(at(s, field), ":=")) && !strings.ContainsAny(s[to:start], ".})") {
+			return s[from:to]
+		}
+	}
+	return ""
 }
 
 // operator reads what ties the name s[start:end] to a value, and returns where
@@ -64,15 +103,19 @@ func operator(s string, start, end int) (int, syntax) {
 	switch c, next := at(s, i), at(s, i+1); {
 	case c == '>' && i == end && at(s, start-1) == '<':
 		return skip(s, i+1, isSpace), element
+	case inQuotes && c == ',' && at(s, start-2) == '(' && !some(s[start:end], isLower):
+		return skip(s, i+1, isBlank), compared
 	case inQuotes && c == ',':
 		return skip(s, i+1, isBlank), adjacent
-	case inQuotes && strings.HasPrefix(s[i:], "value="):
-		return i + len("value="), adjacent
+	case c == ':' && (next == '-' || isLetter(next)) && strings.HasSuffix(s[:start], "${"): // ${NAME:-value}
+		return skip(s[:i+2], i+1, func(c byte) bool { return c == '-' }), tight
+	case c == ':' && strings.HasPrefix(s[i:], "::="):
+		i += 3
 	case c == '=' && next == '>', next == '=' && oneOf(c, ":?+"), c == '<' && next == '-' && isBlank(at(s, i+2)):
 		i += 2
-	case (c == '=' || c == '!') && next == '=':
-		if i = skip(s, skip(s, i+1, isEquals), isBlank); isQuote(at(s, i)) {
-			return i, adjacent
+	case (c == '=' || c == '!') && next == '=', (c == '|' || c == '?') && next == c:
+		if i = skip(s, skip(s, i+2, isEquals), isBlank); isQuote(at(s, i)) {
+			return i, compared
 		}
 		return 0, noSyntax
 	case strings.HasPrefix(s[i:], "："):
@@ -108,7 +151,7 @@ func operator(s string, start, end int) (int, syntax) {
 
 // afterType skips the type in `password: str = "x"` or `password string = "x"`.
 func afterType(s string, i int) int {
-	end := skip(window(s, i), i, isWord)
+	end := skip(s[:min(len(s), i+len("uint8array"))], i, isWord)
 	if strings.HasPrefix(s[end:], " = ") && isKeyword(s[i:end]) {
 		return end + len(" ")
 	}
@@ -146,8 +189,9 @@ func namesItself(name, v string) bool {
 	if !all(v, isDotted) || some(v, isDigit) || classify(v) == plainKey {
 		return false
 	}
-	_, qualifier := lastWord(v)
-	return qualifier != "" && (v == name || !some(v, isLower)) || some(name, isLower) && isUpper(name[0]) && classify(v) == classify(name)
+	word, qualifier := lastWord(v)
+	own, _ := lastWord(name)
+	return qualifier != "" && (v == name || !some(v, isLower)) || some(name, isLower) && isUpper(name[0]) && strings.EqualFold(word, own)
 }
 
 // isTightSecret takes any value of an environment variable but a switch. Under

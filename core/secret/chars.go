@@ -16,18 +16,23 @@ func isEquals(c byte) bool { return c == '=' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 
 // isWord matches letters, digits, '_' and '-'. It is asked about every byte, so
-// it reads a bit set instead of branching.
-func isWord(c byte) bool { return wordBits[c>>6]>>(c&63)&1 != 0 }
+// it reads a table instead of branching.
+func isWord(c byte) bool { return wordBytes[c] != ' ' }
 
-var wordBits = [4]uint64{
-	1<<'-' | (1<<10-1)<<'0',
-	(1<<26-1)<<('A'-64) | 1<<('_'-64) | (1<<26-1)<<('a'-64),
-}
+const wordBytes = blanks +
+	"             -  0123456789      " +
+	" ABCDEFGHIJKLMNOPQRSTUVWXYZ    _" +
+	" abcdefghijklmnopqrstuvwxyz     " +
+	blanks + blanks + blanks + blanks
+
+const blanks = "                                "
 
 func isUpperOrDigit(c byte) bool { return isUpper(c) || isDigit(c) }
 
 // isToken68 matches the characters of an HTTP credential (RFC 9110).
 func isToken68(c byte) bool { return isDotted(c) || isBase64(c) || c == '~' }
+
+func isWebhookPath(c byte) bool { return isToken68(c) || c == '@' }
 
 // at returns s[i], or zero outside s.
 func at(s string, i int) byte {
@@ -43,6 +48,41 @@ func skip(s string, i int, match func(byte) bool) int {
 		i++
 	}
 	return i
+}
+
+// skipBack returns the start of the run of matching bytes that ends s, but no
+// less than floor.
+func skipBack(s string, floor int, match func(byte) bool) int {
+	i := len(s)
+	for i > floor && match(s[i-1]) {
+		i--
+	}
+	return i
+}
+
+// wordBefore returns the bounds of the last word that ends shortly before s[i].
+// They are equal if there is none.
+func wordBefore(s string, i int) (start, end int) {
+	floor := max(0, i-lookahead/4)
+	end = skipBack(s[:i], floor, func(c byte) bool { return !isWord(c) })
+	return skipBack(s[:end], floor, isWord), end
+}
+
+// fieldBefore returns the start of the blank-separated field that ends shortly
+// before s[i].
+func fieldBefore(s string, i int) int {
+	floor := max(0, i-lookahead/4)
+	return skipBack(s[:skipBack(s[:i], floor, isSpace)], floor, func(c byte) bool { return !isSpace(c) })
+}
+
+func count(s string, match func(byte) bool) int {
+	n := 0
+	for i := range len(s) {
+		if match(s[i]) {
+			n++
+		}
+	}
+	return n
 }
 
 func all(s string, match func(byte) bool) bool { return skip(s, 0, match) == len(s) }

@@ -41,17 +41,38 @@ func userinfoEnd(s string, i int) int {
 	return end
 }
 
-// dsnPassword finds the password in a MySQL data source name whose user ends
-// at s[end], as in user:password@tcp(host)/db.
-func dsnPassword(s string, end int) span {
-	if at(s, end) != ':' {
+// dsnPassword finds the password in a connection string without a scheme:
+// user:password@host:port and MySQL's user:password@tcp(host), where
+// s[start:end] is the user, and a line of .pgpass, where it is the port.
+func dsnPassword(s string, start, end int) span {
+	if at(s, end) != ':' || isSpace(at(s, end+1)) {
 		return span{}
 	}
 	rest := s[end+1 : skip(window(s, end), end, func(c byte) bool { return c > ' ' && c != '(' })]
-	if password, ok := strings.CutSuffix(rest, "@tcp"); ok && !isPlaceholder(password) {
-		return span{end + 1, end + 1 + len(password)}
+	if sign := strings.LastIndexByte(rest, '@'); sign > 0 && !isPlaceholder(rest[:sign]) {
+		password, host := rest[:sign], rest[sign+1:]
+		port := skip(host, 0, isDotted)
+		if host == "tcp" || at(host, port) == ':' && isDigit(at(host, port+1)) && !isPublic(host[:port]) && isSpokenPassword(password) {
+			return span{end + 1, end + 1 + sign}
+		}
+	}
+	if s[start:end] == "5432" && at(s, start-1) == ':' && strings.Count(rest, ":") == 2 && !isDigit(rest[0]) {
+		if password := strings.LastIndexByte(rest, ':') + 1; !isPlaceholder(rest[password:]) {
+			return span{end + 1 + password, end + 1 + len(rest)}
+		}
 	}
 	return span{}
+}
+
+// oraclePassword finds the password in the user/password@database after s[i].
+func oraclePassword(s string, i int) span {
+	w := window(s, i)
+	slash := skip(w, i+1, isWord)
+	sign := skip(w, slash, func(c byte) bool { return c > ' ' && c != '@' })
+	if at(w, slash) != '/' || at(w, sign) != '@' || isPlaceholder(w[slash+1:sign]) {
+		return span{}
+	}
+	return span{slash + 1, sign}
 }
 
 func isPort(s string) bool {
@@ -66,7 +87,7 @@ func authorization(s string, i int) span {
 	end := skip(window(s, start), start, isWord)
 	var buf [16]byte
 	switch string(fold(&buf, s[start:end])) {
-	case "bearer", "basic", "token", "bot", "apikey", "api-key", "key", "negotiate", "ntlm", "ssws", "oauth", "dpop":
+	case "bearer", "basic", "token", "api-token", "bot", "apikey", "api-key", "key", "negotiate", "ntlm", "ssws", "oauth", "dpop":
 		if start = skip(s, end, isBlank); start == end {
 			break
 		}

@@ -39,13 +39,14 @@ func classify(name string) keyKind {
 		return tokenKind(before)
 	case "key":
 		return keyKindAfter(before)
-	case "apikey", "secretkey", "privatekey", "privkey", "apitoken", "authtoken", "accesstoken", "psk":
+	case "secretkey", "privatekey", "privkey", "apitoken", "authtoken", "accesstoken", "psk":
 		return secretKey
 	case "mnemonic", "credentials", "credential":
 		return tokenKey
-	case "accesskey", "auth", "pat", "sig", "sessionid", "jwt", "bearer", "creds":
+	case "accesskey", "auth", "pat", "sig", "sessionid", "jsessionid", "phpsessid", "jwt", "bearer", "creds",
+		"api", "login", "license", "authentication", "crumb", "secrets", "unseal":
 		return vagueKey
-	case "sshpass", "requirepass", "storepass", "keypass", "pswd", "userpwd":
+	case "sshpass", "requirepass", "storepass", "keypass", "masterauth", "pswd", "psswd", "userpwd", "passcode":
 		return passwordKey
 	}
 	switch {
@@ -56,7 +57,10 @@ func classify(name string) keyKind {
 		return passwordKey
 	case hasSuffixFold(word, "secret") && !isVerb(before):
 		return secretKey
-	case len(word) > 4 && hasSuffixFold(word, "pass") && !hasSuffixFold(word, "bypass"):
+	case hasSuffixFold(word, "apikey"):
+		return secretKey
+	case hasSuffixFold(word, "pass") && !hasSuffixFold(word, "bypass"), hasSuffixFold(word, "pwd") && word != "OLDPWD", hasSuffixFold(word, "token"),
+		hasSuffixFold(word, "key") && !hasSuffixFold(word, "pubkey") && !hasSuffixFold(word, "publickey"):
 		return vagueKey
 	}
 	return plainKey
@@ -65,20 +69,24 @@ func classify(name string) keyKind {
 // mentionsCredential reports whether a name such as SECRET_FOR_CI has a
 // credential's word before its end, and does not end in one that is public.
 func mentionsCredential(name string) bool {
-	var buf [16]byte
-	word, rest := lastWord(name)
-	switch string(fold(&buf, word)) {
-	case "id", "ids", "hash", "digest", "sha", "name", "type", "url", "uri", "path", "file", "address", "contract", "mint", "arn", "version":
-		return false
-	}
-	for rest != "" {
-		word, rest = lastWord(rest)
-		switch string(fold(&buf, word)) {
-		case "password", "passwd", "secret", "token", "apikey":
-			return true
+	for _, rest := lastWord(name); rest != ""; _, rest = lastWord(rest) {
+		if word, _ := lastWord(rest); classify(rest) >= tokenKey && !hasPrefixFold(word, "credential") && !strings.EqualFold(word, "authorization") {
+			return !isPublic(name)
 		}
 	}
 	return false
+}
+
+// isPublic matches the names of values that look generated and are no secret.
+func isPublic(name string) bool {
+	var buf [16]byte
+	word, _ := lastWord(name)
+	switch string(fold(&buf, word)) {
+	case "id", "ids", "kid", "hash", "digest", "sha", "h", "checksum", "fingerprint", "certificate", "cert", "pub", "pubkey",
+		"name", "type", "url", "uri", "path", "file", "address", "contract", "mint", "arn", "version":
+		return true
+	}
+	return strings.Contains(name, "ublic")
 }
 
 // lastWord splits the last word off a name in any casing, without its digits.
@@ -107,7 +115,7 @@ func lastWord(name string) (word, rest string) {
 func isKeySuffix(word string) bool {
 	var buf [16]byte
 	switch string(fold(&buf, word)) {
-	case "value", "base", "b", "hex", "data", "prod", "production", "staging", "dev", "live", "old", "new", "confirmation":
+	case "value", "string", "base", "b", "hex", "data", "prod", "production", "staging", "dev", "live", "old", "new", "confirmation":
 		return true
 	}
 	return false
@@ -130,6 +138,8 @@ func shortPasswordKind(word, before string) keyKind {
 	case "db", "database", "mysql", "pg", "postgres", "redis", "mongo", "rabbitmq", "smtp", "mail", "email", "ftp", "ssh", "ldap",
 		"admin", "root", "user", "auth", "login", "proxy", "key", "store", "default", "docker", "registry":
 		return passwordKey
+	case "first", "second", "last", "single":
+		return plainKey
 	case "":
 		if word == "pwd" || word == "Pwd" {
 			return tokenKey

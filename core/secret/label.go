@@ -2,20 +2,22 @@ package secret
 
 import "strings"
 
+// labelInitials holds, for each length, the first letters of the words in
+// labelled's switch. It spares most words the folding.
+var labelInitials = [...]string{3: "k", 4: "et", 5: "bcltw", 6: "abcps", 7: "as", 8: "p", 10: "imps", 11: "cr", 13: "p"}
+
 // labelled finds a credential that the word s[start:end] announces without an
 // assignment: "Bearer ...", "the password is ...", "seed phrase ...".
 func labelled(s string, start, end int) span {
 	word := s[start:end]
-	if len(word) < len("basic") {
-		return span{}
-	}
 	var buf [16]byte
-	var label []byte
-	switch word[0] | 0x20 { // spares most words the folding
-	case 'a', 'b', 'c', 'i', 'p', 's', 't':
-		label = fold(&buf, word)
+	if len(word) >= len(labelInitials) || !oneOf(word[0]|0x20, labelInitials[len(word)]) {
+		if len(word) < len("api_key") {
+			return span{}
+		}
+		return compoundLabel(s, start, end)
 	}
-	switch string(label) {
+	switch string(fold(&buf, word)) {
 	case "bearer":
 		return credential(s, skip(s, end, isBlank), func(v string) bool { return isMixed(v) && !isKeyword(v) })
 	case "basic":
@@ -24,18 +26,47 @@ func labelled(s string, start, end int) span {
 		return cookies(s, end)
 	case "identified": // SQL
 		return identifiedBy(s, skip(s, end, isBlank), word == "IDENTIFIED")
-	case "password", "passphrase", "passwd":
-		return stated(s, afterOwner(s, end), isSpokenPassword, word == "PASSWORD")
+	case "echo":
+		return piped(s, end)
+	case "sqlplus", "thin":
+		return oraclePassword(s, end)
+	case "credentials", "creds", "login":
+		return spokenPair(s, end)
+	case "private-lines": // PuTTY
+		return encodedLines(s, end)
+	case "password", "passphrase", "passwd", "requirepass", "masterauth":
+		return spaced(s, start, end)
 	case "token", "secret", "api-key", "apikey":
-		return stated(s, end, isRandom, false)
+		return stated(s, word, end)
+	case "key":
+		if classify(s[max(0, start-16):end]) == secretKey {
+			return stated(s, word, end)
+		}
 	}
-	if isMnemonicLabel(s[:end]) {
-		return mnemonic(s, end)
-	}
-	if len(word) >= len("api_key") && at(s, end) == ' ' && strings.Contains(word, "_") && classify(word) > tokenKey {
-		return stated(s, end, isRandom, false) // aws configure set NAME VALUE
+	return compoundLabel(s, start, end)
+}
+
+// compoundLabel is labelled for the labels that are known by their ending.
+func compoundLabel(s string, start, end int) span {
+	switch word := s[start:end]; {
+	case isMnemonicLabel(s[:end]):
+		return mnemonic(s, end, end+lookahead/2, isMnemonicWord)
+	case !isBlank(at(s, end)):
+	case strings.Contains(word, "_") && classify(word) > tokenKey:
+		return spaced(s, start, end)
+	case hasSuffixFold(word, "to-SecureString"):
+		return secureString(s, end)
 	}
 	return span{}
+}
+
+// spaced finds the value that only blanks or words part from the credential's
+// name s[start:end].
+func spaced(s string, start, end int) span {
+	if sp := directive(s, start, end); sp.found() {
+		return sp
+	}
+	return stated(s, s[start:end], end)
 }
 
 // identifiedBy finds the password in SQL's "[WITH plugin] BY value" at s[i].
@@ -54,103 +85,94 @@ func identifiedBy(s string, i int, capitals bool) span {
 	})
 }
 
-// afterOwner skips the " for NAME" in "password for NAME is VALUE" and
-// "password for NAME: VALUE".
+// afterOwner skips the owner in "password for OWNER is VALUE", "password of
+// OWNER: VALUE" and "password (OWNER): VALUE".
 func afterOwner(s string, i int) int {
-	if !strings.HasPrefix(s[i:], " for ") {
+	w := window(s, i)
+	if strings.HasPrefix(w[i:], " (") {
+		if end := skip(w, i+len(" ("), isDotted); strings.HasPrefix(w[end:], "):") {
+			return end + len("):")
+		}
+	}
+	if !strings.HasPrefix(w[i:], " for ") && !strings.HasPrefix(w[i:], " of ") {
 		return i
 	}
-	end := skip(s, i+len(" for "), func(c byte) bool { return isDotted(c) || c == '@' })
-	switch {
-	case at(s, end) == ':':
-		return end + 1
-	case strings.HasPrefix(s[end:], " is "):
-		return end
+	end := skip(w, i+1, isLetter)
+	for range 4 {
+		end = skip(w, end+1, func(c byte) bool { return isDotted(c) || isQuote(c) || c == '@' })
+		switch {
+		case at(w, end) == ':':
+			return end + 1
+		case at(w, end) != ' ' || w[end-1] == '.':
+			return i
+		case strings.HasPrefix(w[end:], " is "):
+			return end
+		}
 	}
 	return i
 }
 
 // stated finds the value in "NAME VALUE" or "NAME is VALUE", where the name
-// ends at s[i]. A literal counts whatever it holds after "is", and in SQL.
-func stated(s string, i int, accept func(string) bool, sql bool) span {
+// ends at s[end]. A password's literal counts whatever it holds after a verb, and
+// in SQL.
+func stated(s, name string, end int) span {
+	i := afterOwner(s, end)
 	if at(s, i) != ' ' {
 		return span{}
 	}
-	i++
-	literal := sql && at(s, i) == '\''
-	for _, verb := range [...]string{"is ", "is: ", "was ", "to ", "now "} {
-		if strings.HasPrefix(s[i:], verb) {
-			i += len(verb)
-			literal = oneOf(at(s, i), `"'`) && hasPrefixFold(s[max(0, i-len(verb)-len("password ")):], "password")
+	i = skip(s, i, isBlank)
+	literal := name == "PASSWORD" && at(s, i) == '\''
+	for _, link := range [...]string{"is ", "is: ", "was ", "now ", "set ", "changed ", "to ", "| ", "- ", "-> ", "→ "} {
+		if at(s, i) == link[0] && strings.HasPrefix(s[i:], link) {
+			i = skip(s, i+len(link), isBlank)
+			literal = isLetter(link[0]) && oneOf(at(s, i), `"'`)
 		}
 	}
-	return argument(s, i, func(v string) bool { return literal && !isKeyword(v) || accept(v) })
+	switch {
+	case classify(name) == passwordKey:
+		return argument(s, i, func(v string) bool { return literal && !isKeyword(v) || isSpokenPassword(v) || isScrambled(v) })
+	case !startsLong(s, i):
+		return span{}
+	}
+	// Forty hexadecimal digits are a commit id, unless quoted or right after the name.
+	sure := name != "key" && (s[end:i] == " " || s[end:i] == " is ") || oneOf(s[i], `"'`)
+	return argument(s, i, func(v string) bool { return isRandom(v) && !isPath(v) && (sure || !isCommitID(v)) })
+}
+
+// spokenPair finds the password in "USER / PASSWORD" or "USER:PASSWORD", after a
+// label that ends at s[i].
+func spokenPair(s string, i int) span {
+	w := window(s, i)
+	for _, link := range [...]string{":", " are", " is", " with", " as", " "} {
+		if strings.HasPrefix(w[i:], link) {
+			i += len(link)
+		}
+	}
+	end := skip(w, i, func(c byte) bool { return isDotted(c) || c == '@' })
+	switch {
+	case end == i || w[i-1] != ' ':
+	case at(w, end) == ':':
+		return argument(s, end+len(":"), isSpokenPassword)
+	case strings.HasPrefix(w[end:], " / "):
+		return argument(s, end+len(" / "), isSpokenPassword)
+	}
+	return span{}
 }
 
 // isSpokenPassword is stricter than isMixed: in prose, "password" is often
 // followed by the name of an algorithm, a file or a function.
 func isSpokenPassword(v string) bool {
 	return len(v) >= 6 && isMixed(v) && isAlnum(v[0]) && !hasPrefixFold(v, "test") && !isKeyword(v) && !isExpression(v) && some(v, isLower) && !isShortHash(v) &&
-		!strings.ContainsAny(v, "./:(=") && (isRandom(v) || !strings.ContainsAny(v, "_"))
+		!strings.ContainsAny(v, "/:(=") && (!strings.ContainsAny(v, "._") || isRandom(v) && !strings.Contains(v, ".") || meetsPolicy(v))
 }
+
+// meetsPolicy matches a password with the capital, digit and symbol that sites ask for.
+func meetsPolicy(v string) bool {
+	return some(v, isUpper) && some(v, isDigit) && strings.ContainsAny(v, "!@#$%^&*")
+}
+
+func isCommitID(v string) bool { return len(v) == 40 && all(v, isHex) }
 
 func isShortHash(v string) bool {
 	return len(v) >= 7 && len(v) <= 12 && all(v, isHex) && !some(v, isUpper)
-}
-
-func isMnemonicLabel(text string) bool {
-	switch text[len(text)-1] | 0x20 {
-	case 'c':
-		return hasSuffixFold(text, "mnemonic")
-	case 'e':
-		return hasSuffixFold(text, "phrase") && !hasSuffixFold(text, "passphrase")
-	case 's':
-		return hasSuffixFold(text, "seed words") || hasSuffixFold(text, "recovery words")
-	}
-	return false
-}
-
-// mnemonicWords is the length of the shortest BIP-39 phrase.
-const mnemonicWords = 12
-
-// mnemonic finds a BIP-39 phrase that starts soon after its label, which ends
-// at s[i]: twelve or more words of three to eight small letters, in a row.
-func mnemonic(s string, i int) span {
-	limit := i + lookahead/2
-	var run span
-	words := 0
-	for i < len(s) && (words > 0 || i < limit) {
-		// Spaces, commas and list numbers may part the words.
-		start := skip(s, i, func(c byte) bool { return c <= ' ' || c == ',' || isDigit(c) })
-		if isDigit(at(s, start-1)) && oneOf(at(s, start), ".)") {
-			start = skip(s, start+1, isBlank)
-		}
-		end := skip(s, start, isLetter)
-		listed := isMnemonicWord(s[start:end])
-		if words >= mnemonicWords && (!listed || words == 2*mnemonicWords) {
-			break
-		}
-		if !listed {
-			words, i = 0, max(end, start+1)
-			continue
-		}
-		if words == 0 {
-			run.start = start
-		}
-		words, run.end, i = words+1, end, end
-	}
-	if words < mnemonicWords {
-		return span{}
-	}
-	return run
-}
-
-// isMnemonicWord tests the shape of a BIP-39 word, and rules out the commonest
-// English words of that shape which the list lacks.
-func isMnemonicWord(w string) bool {
-	switch w {
-	case "the", "and", "for", "with", "was", "are", "not", "but", "from", "its", "has", "which", "should", "their", "were", "been", "than", "mnemonic":
-		return false
-	}
-	return len(w) >= 3 && len(w) <= 8 && all(w, isLower)
 }

@@ -29,6 +29,13 @@ func privateKey(s string, start, end int) span {
 	return span{start, body + encoded}
 }
 
+// encodedLines finds the base64 that starts on the line after s[i].
+func encodedLines(s string, i int) span {
+	start := skip(s, skip(window(s, i), i, func(c byte) bool { return oneOf(c, ": ") || isDigit(c) }), isSpace)
+	end := start + encodedEnd(s[start:skip(s, start, func(c byte) bool { return isBase64(c) || isSpace(c) })])
+	return span{start, end}
+}
+
 // encodedEnd returns the end of the lines of base64 that open data, or zero.
 func encodedEnd(data string) int {
 	const shortestLine, longestGap = 20, 32

@@ -33,16 +33,8 @@ func hideEach(s, anchors string, find func(s string, from, anchor int) (span, in
 	return hidden
 }
 
-// skipBack returns the start, not before from, of the run that ends at s[i-1].
-func skipBack(s string, from, i int, match func(byte) bool) int {
-	for i > from && match(s[i-1]) {
-		i--
-	}
-	return i
-}
-
 func email(s string, from, sign int) (span, int) {
-	start := skipBack(s, from, sign, func(c byte) bool { return isDotted(c) || c == '+' || c == '%' })
+	start := skipBack(s[:sign], from, func(c byte) bool { return isDotted(c) || c == '+' || c == '%' })
 	end := trimTrailing(s, sign+1, skip(s, sign+1, isDotted))
 	domain := s[sign+1 : end]
 	dot := strings.LastIndexByte(domain, '.')
@@ -59,7 +51,7 @@ func ipAddress(s string, from, anchor int) (span, int) {
 	if s[anchor] == ':' {
 		digit = func(c byte) bool { return isHex(c) || c == ':' || c == '.' }
 	}
-	start, stop := skipBack(s, from, anchor, digit), skip(window(s, anchor), anchor, digit)
+	start, stop := skipBack(s[:anchor], from, digit), skip(window(s, anchor), anchor, digit)
 	end := trimTrailing(s, start, stop)
 	if isAlnum(at(s, start-1)) || isAlnum(at(s, stop)) || end-start < len("1.1.1.1") {
 		return span{}, skip(s, anchor+1, func(c byte) bool { return s[anchor] == '.' && digit(c) })

@@ -2,7 +2,8 @@
 //
 // A credential is recognised by its own shape (a vendor's token, a private
 // key) or by its place (after a name such as DB_PASSWORD, in a URL, behind a
-// flag). Length and randomness alone never count, so ids and hashes survive.
+// flag, in a call). Length and randomness alone never count, so ids and hashes
+// survive.
 //
 // The text is scanned by hand, word by word, and every table is static data:
 // the package does no work at start and takes time linear in its input.
@@ -59,17 +60,17 @@ func replace(s string, next func() span) (string, int) {
 type scanner struct {
 	text    string
 	pos     int
-	command command // the last program named on this line
+	judged  int     // the end of the last value tried as a generated one
+	command command // the last program named on the line of text[noticed]
+	noticed int
 }
 
 // next returns the next credential, or the zero span at the end of the text.
 func (sc *scanner) next() span {
 	s := sc.text
+	runStart, run := 0, 0 // words in a row that could be a seed phrase's
 	for i := sc.pos; i < len(s); {
 		if !isWord(s[i]) {
-			if s[i] == '\n' && sc.command != (command{}) && !continuesLine(s, i) {
-				sc.command = command{}
-			}
 			i++
 			continue
 		}
@@ -77,7 +78,24 @@ func (sc *scanner) next() span {
 		for i < len(s) && isWord(s[i]) {
 			i++
 		}
-		if sp := sc.match(start, i); sp.found() && s[sp.start:sp.end] != Marker {
+		if run == 0 {
+			runStart = start
+		}
+		sp := sc.match(start, i)
+		switch {
+		case sp.found():
+			sp, run = withPhrase(s, runStart, sp), 0
+		case i-start >= shortestToken:
+			sp, run = sc.generated(start, i), 0
+		case hasMnemonicShape(s[start:i]):
+			// A phrase that starts in these twelve words includes the last of them.
+			if run = (run + 1) % mnemonicWords; run == 0 && isListed(s[start:i]) {
+				sp = mnemonic(s, runStart, i, isListed)
+			}
+		case !isDigit(s[start]):
+			run = 0
+		}
+		if sp.found() && s[sp.start:sp.end] != Marker {
 			sc.pos = sp.end
 			return sp
 		}
@@ -88,8 +106,12 @@ func (sc *scanner) next() span {
 // match applies the rules to the word text[start:end].
 func (sc *scanner) match(start, end int) span {
 	s := sc.text
+	if at(s, end) == '(' {
+		if sp := callPassword(s, start, end); sp.found() {
+			return sp
+		}
+	}
 	if end-start < shortestToken && s[start] != '-' && leadsNowhere(s, end) {
-		sc.command.notice(s[start:end])
 		return labelled(s, start, end)
 	}
 	if sp := vendorToken(s, start, end); sp.found() {
@@ -101,7 +123,10 @@ func (sc *scanner) match(start, end int) span {
 	if strings.HasPrefix(s[end:], "://") {
 		return urlPassword(s, end+len("://"))
 	}
-	if sp := dsnPassword(s, end); sp.found() {
+	if sp := passwordHash(s, start, end); sp.found() {
+		return sp
+	}
+	if sp := dsnPassword(s, start, end); sp.found() {
 		return sp
 	}
 	if sp := labelled(s, start, end); sp.found() {
@@ -111,9 +136,8 @@ func (sc *scanner) match(start, end int) span {
 		return sp
 	}
 	if s[start] == '-' {
-		return sc.command.flagValue(s, start, end)
+		return sc.commandAt(start).flagValue(s, start, end)
 	}
-	sc.command.notice(s[start:end])
 	return span{}
 }
 
@@ -121,17 +145,13 @@ func (sc *scanner) match(start, end int) span {
 // assignment and a dotted token. That spares most words most of the rules.
 func leadsNowhere(s string, i int) bool {
 	switch at(s, i) {
-	case '\n', ',', '(', ')', '/', ';':
+	case '\n', '\r', ',', '(', ')', '[', '{', '}', '/', ';':
 		return true
 	case '.':
 		return !isWord(at(s, i+1))
 	case ' ':
-		return isWord(at(s, i+1)) && (s[i+1] != 's' || !strings.HasPrefix(s[i:], " string = "))
+		next := at(s, i+1)
+		return isWord(next) && (next != 's' || !strings.HasPrefix(s[i:], " string = ")) || oneOf(next, "({[\"`*&")
 	}
 	return false
-}
-
-// continuesLine reports whether a backslash escapes the line feed at s[i].
-func continuesLine(s string, i int) bool {
-	return strings.HasSuffix(strings.TrimSuffix(s[:i], "\r"), `\`)
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
@@ -28,7 +29,32 @@ func leaks() []string {
 	jwt := "ey" + "J" + random + ".ey" + "J" + random + "." + random
 	begin, end := "-----BEGIN RSA PRIVATE"+" KEY-----", "-----END RSA PRIVATE"+" KEY-----"
 	phrase := strings.Repeat("abandon ", 11) + "about"
+	hex := strings.ToLower(generated(32, isHex))
 	return []string{
+		// Names and values that no operator joins.
+		"- name: DB_PASSWORD\r\n  value: ‹swordfish›", `{"name": "API_TOKEN", "value": "‹abcdef›"}`, "ParameterKey=DBPassword,ParameterValue=‹swordfish›",
+		"variable \"db_password\" {\n  type = string\n  default = \"‹swordfish›\"\n}", "${DB_PASSWORD:-‹swordfish›}", "${DB_PASSWORD:‹swordfish›}",
+		"ENV DB_PASSWORD ‹swordfish›", `#define WIFI_PASSWORD "‹two words›"`, "  password '‹swordfish›'\r\n}", "\ufeffpassword '‹swordfish›'", `setx API_KEY "‹abc›"`,
+		"requirepass ‹swordfish›", "masterauth ‹swordfish›", "machine example.com\n login me\n password ‹swordfish›", "gh secret set DB_PASSWORD --body ‹swordfish›",
+		`define('DB_PASSWORD', '‹swordfish›');`, `env.DB_PASSWORD || '‹swordfish›'`, `if creds.Secret != "‹swordfish›" {`, `AdminPassword = "‹notmypassword›"`,
+		"APP_PASS=‹swordfish›", "API_TOKEN ::= ‹abc123›", "MAIL_API=‹" + hex + "›", "config.maps.key = '‹" + hex + "›'", "API_KEY_EUROPE=‹" + hex + "›",
+		// Calls, connection strings and commands.
+		`smtp.login("me", "‹two words›")`, "getConnection(url,\n \"a,b\", \"‹swordfish›\")", `get(url, auth=("me", "‹swordfish›"))`, `ds.setPassword("‹swordfish›")`,
+		"db.example:5432:app:me:‹swordfish›", "me:‹hunter2›@db.example:5432/app", "sqlplus me/‹swordfish›@db", "jdbc:oracle:thin:me/‹swordfish›@db:1521",
+		"echo ‹swordfish› | sudo -S ls", "echo 'me:‹swordfish›' | chpasswd", `echo -n "‹abc›" | docker login --password-stdin`, "anytool -u me -p ‹swordfish›",
+		"ldapsearch -x -w ‹abc›", "unzip -P ‹abc› a.zip", "openssl rsa -passin pass:‹abc›", "keytool -storepass ‹swordfish›", "curl -u ‹" + hex + "›: https://example.com",
+		`ConvertTo-SecureString -AsPlainText "‹two words›"`, "Connect-Thing -Password ‹swordfish›",
+		// Notes.
+		"| password | ‹hunter2› |", "Password (staging): ‹hunter2›", "password is now set to ‹hunter2›", "the password is ‹Hunter.2!›", "the password for the user 'me' is '‹abc›'",
+		"credentials: me / ‹hunter2›", "creds are me:‹hunter2›", "login with me:‹hunter2›", "the API key for staging is ‹" + hex + "›", "the maps key is ‹" + hex + "›",
+		"| API key | ‹" + hex + "› |", `client.setApiKey("‹` + hex + `›")`, `maps.Client("‹` + random + `›")`, "Unseal Key 2: ‹a/" + random + "+b=›",
+		"use this token on staging:\n\n‹" + random + "›.", "the secret, once more, was ‹v2." + random + "›",
+		// Shapes.
+		"‹acme_v1_" + random + "›", "‹key-" + hex + "›", "‹" + hex + "-us" + "7›", "‹" + random + "JQQ" + "J99" + random + "›", "‹abc.atlas" + "v1." + random + "›",
+		"‹00D" + random[:12] + "!" + random + "›", "‹sha256" + "~" + random + "›", "‹M" + random[:23] + ".abcdef." + random + "›", "me:$6$‹salt$" + random + "›:19000:",
+		"Private-Lines: 1\n‹" + random + "›\nPrivate-MAC: 0", "restored 1 wallet: ‹" + phrase + "›.", `["‹` + strings.ReplaceAll(phrase, " ", `", "`) + `›"]`, "SECRET=‹" + phrase + "›",
+		"seed words: ‹" + strings.ReplaceAll(phrase, "abandon", "abandno") + "›",
+		// Assignments, headers and keys.
 		"DB_PASSWORD=‹x›", "access_token=‹x›", `{"password": "‹x›"}`, "password=‹example-only›", "PGPASSWORD=‹postgres› psql",
 		"export DB_PASSWORD=‹a&b;c!› && make", `password="‹two words›" next`, `password: '‹two words›'`, `{\"api_key\":\"‹x›\"}`,
 		`password="‹cut off›`, `password="‹a\"b›"`, "password=‹pässwört›", "password=‹\xff\xfe› \xff", "DB_PASSWORD=‹$ecr3t›",
@@ -69,6 +95,12 @@ var harmless = []string{
 	`<a accesskey="n">`, "secret = tls13.NewSecret(suite.hash, nil)", "SET_TOKEN = 0x0080", "connect(password=cfg.pw)", "USE_TOKEN=true",
 	"second pass: 3 files", "PASS: parse2json", "token_id=3f786850e387550fdab836ed7e6dc881", "/etc/passwd: No such file", "identified by 'name' alone",
 	"switch password to argon2id", "token: RS256", "test_password: FAILED", "first pass: f3a9c1d", "secret: internal/secret/mask.go", "login, then make -p8",
+	"journalctl -u web -p warning", "docker run -u root -p 8080:80 app", "mysql -h db\nmake -p8", "FIRST_PASS=complete", `"PWD="+dir, "HOME="+home`, "${PASSWORD:?unset}",
+	`login(user, password)`, `login("me", "password")`, `get("DB_PASSWORD", "DB_HOST")`, `"password":{"type":"string"}`, "echo $TOKEN | docker login --password-stdin", "cost $1$2",
+	"Set the password.\nDefault: prompt", "set DB_PASSWORD first", "mailto:me2@example.com", "api: GatewayV2HttpRouteTarget", "the key is in ParsePKCS8PrivateKeyBlock",
+	"token usage of msg_01Zx8KqP0vR7mT2wY5bN8cL3", "deploy key SHA256:Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "secret.py,sha256=ab_Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4",
+	"public key Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "password notes: https://example.com/d/Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "key gitopia1qypqxpq9qcrsszg2pvxq6rs0zqg3yyc5lzv7xu",
+	"example.com/libsecret v0.0.0-20260102030405-a6f4afe4910c", "pod token-service-7d9f8b6c5d-x2k4q", "add build cache then check that old code can still run when disk space runs low",
 	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
 }
 
@@ -103,6 +135,56 @@ func TestEveryVendorFormat(t *testing.T) {
 		token := f.prefix + generated(max(f.min, 24), f.body)
 		if got, n := Mask("a " + token + ", b " + token + "."); got != "a "+Marker+", b "+Marker+"." || n != 2 {
 			t.Errorf("%s: got %q, %d", f.prefix, got, n)
+		}
+	}
+}
+
+// Generated values vary, so a rule that judges them by their look is held to a rate.
+func TestAnnouncedValues(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 3))
+	const letters, trials = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 1000
+	draw := func(alphabet string, n int) string {
+		b := make([]byte, n)
+		for i := range b {
+			b[i] = alphabet[rng.IntN(len(alphabet))]
+		}
+		return string(b)
+	}
+	missed := map[string]int{}
+	for range trials {
+		for lead, value := range map[string]string{"the token that works on staging is `": draw(letters+"0123456789", 40), "hf" + "_": draw(letters, 34)} {
+			if _, n := Mask(lead + value); n == 0 {
+				missed[lead]++
+			}
+		}
+		commit := draw("0123456789abcdef", 40)
+		for _, lead := range []string{"fixed the token refresh in ", "rotate the secret\n", "| fix-auth-token | ", "the fix for the API key is ", "the token for CI: "} {
+			if got, n := Mask(lead + commit); n != 0 {
+				t.Fatalf("commit %s was masked: %q", commit, got)
+			}
+		}
+	}
+	for lead, n := range missed {
+		if n > trials/20 {
+			t.Errorf("missed %d of %d values after %q", n, trials, lead)
+		}
+	}
+}
+
+func TestUnlabelledPhrases(t *testing.T) {
+	const standard = "2f5eed53a4727b4bf8880d8f3f199efc90e58503646d9ff8eff3a2ed3b24dbda"
+	words := strings.Fields(bip39)
+	if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(words, "\n")+"\n"))); sum != standard {
+		t.Fatalf("the word list has the digest %s", sum)
+	}
+	for i := range words {
+		var phrase []string
+		for j := range mnemonicWords + i%5*3 {
+			phrase = append(phrase, words[(i+j*701)%len(words)])
+		}
+		lead := strings.Repeat("the ", i%13)
+		if got, _ := Mask(lead + strings.Join(phrase, " ") + " and so on"); got != lead+Marker+" and so on" {
+			t.Errorf("%q became %q", phrase, got)
 		}
 	}
 }
@@ -175,6 +257,7 @@ func BenchmarkMask(b *testing.B) {
 func BenchmarkRepetition(b *testing.B) {
 	for _, unit := range []string{
 		"token=$", "key:", `token="`, "a://b:/", "-sk-", "eyJ-", "phrase ", "phrase abc ", "-----BEGIN PRIVATE" + " KEY----- ", "password ", "curl -u ", "Cookie: a", "1.", "a:", "a@", "pw=“", "pwd=a;", "[1",
+		"abandon the ", "login(", "echo ", "a -p ", "curl -u=a:[", "-to-SecureString ", "$6$", "value=", "Zx81KqP0vR7mT2wY5bN8 ", "Zx81KqP0vR7mT2wY5bN8/", "ENV A_SECRET ", "Private-Lines ",
 	} {
 		for _, n := range []int{1 << 12, 1 << 16} {
 			text := strings.Repeat(unit, n)

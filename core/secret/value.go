@@ -92,6 +92,8 @@ func argument(s string, i int, accept func(string) bool) span {
 	return span{i, bareEnd(s, i)}
 }
 
+func anything(string) bool { return true }
+
 // isPlaceholder matches what stands for a credential without being one:
 // variables, templates, format verbs, stars and earlier masks.
 func isPlaceholder(v string) bool {
@@ -106,7 +108,7 @@ func isPlaceholder(v string) bool {
 	case '<':
 		return last == '>' || all(v[1:], isLetter)
 	case '{':
-		return last == '}' || at(v, 1) == '{'
+		return last == '}' || oneOf(at(v, 1), `{"`)
 	case '[':
 		return last == ']'
 	case '%':
@@ -142,7 +144,7 @@ func isKeyword(v string) bool {
 		"uint8", "uint32", "uint64", "int32", "int64", "u8", "u32", "u64", "i32", "i64", "uint8array", "utf8", "base64",
 		"sha256", "sha512", "sha-256", "argon2", "argon2id", "pbkdf2", "bcrypt", "scrypt", "hs256", "rs256", "es256", "ed25519", "aes256", "aes-256", "oauth2",
 		"required", "optional", "missing", "invalid", "incorrect", "wrong", "expired", "hidden", "masked", "changed", "rotated", "unchanged", "passed", "failed", "added", "removed",
-		"ok", "todo", "n/a", "read", "write", "include", "omit", "same-origin", "inherit", "await", "new":
+		"ok", "warning", "notice", "todo", "n/a", "read", "write", "include", "omit", "same-origin", "inherit", "await", "new":
 		return true
 	}
 	return isConstant(v)
@@ -181,10 +183,12 @@ func isMixed(v string) bool {
 	return len(v) >= 5 && some(v, isLetter) && some(v, symbol) || isRandom(v)
 }
 
+const shortestRandom = 16
+
 // isRandom matches generated text: long, and changing between digits, capitals
 // and small letters far more often than an identifier does.
 func isRandom(v string) bool {
-	if len(v) < 16 {
+	if len(v) < shortestRandom {
 		return false
 	}
 	changes := 0
@@ -197,8 +201,29 @@ func isRandom(v string) bool {
 			changes++
 		}
 	}
-	if !some(v, isDigit) {
-		return changes*9 >= len(v)*2
+	if changes*7 < len(v) {
+		return false
 	}
-	return changes*5 >= len(v)
+	capitals := count(v, isUpper)
+	switch {
+	case capitals > 0 && inWords(v)*2 >= len(v):
+		return false
+	case some(v, isDigit):
+		return changes*5 >= len(v)
+	}
+	return changes*9 >= len(v)*2 || capitals*3 >= len(v) && inWords(v)*3 < len(v)
+}
+
+// inWords counts the small letters of v that could spell words: runs of three or
+// more, with vowels to speak them by.
+func inWords(v string) int {
+	n := 0
+	for i := 0; i < len(v); i++ {
+		run := v[i:skip(v, i, isLower)]
+		if len(run) >= 3 && count(run, func(c byte) bool { return oneOf(c, "aeiouy") })*4 >= len(run) {
+			n += len(run)
+		}
+		i += len(run)
+	}
+	return n
 }

@@ -27,7 +27,8 @@ func vendorToken(s string, start, end int) span {
 	case '[': // a terminal colour
 		escape = skip(s, start, isDigit) + 1
 	}
-	for i := start; i < end; i++ {
+	room := skip(s[:min(len(s), end+shortestToken)], end, isToken68) - shortestToken
+	for i := start; i < end && i <= room; i++ {
 		if (i == start || i == escape || !isAlnum(s[i-1])) && isLetter(s[i]) {
 			if tokenEnd := tokenAt(s, i, i == start); tokenEnd > 0 {
 				return span{i, tokenEnd}
@@ -42,7 +43,11 @@ func tokenAt(s string, i int, wordStart bool) int {
 	if end := jwtEnd(s, i); end > 0 {
 		return end
 	}
-	for _, f := range formatsFor(s[i]) {
+	first := sort.Search(len(formats), func(n int) bool { return formats[n].prefix[0] >= s[i] })
+	for _, f := range formats[first:] {
+		if f.prefix[0] != s[i] {
+			break
+		}
 		if at(s, i+1) != f.prefix[1] || !strings.HasPrefix(s[i:], f.prefix) {
 			continue
 		}
@@ -55,14 +60,6 @@ func tokenAt(s string, i int, wordStart bool) int {
 		}
 	}
 	return 0
-}
-
-// formatsFor returns the formats whose prefix starts with c.
-func formatsFor(c byte) []format {
-	first := func(c byte) int {
-		return sort.Search(len(formats), func(i int) bool { return formats[i].prefix[0] >= c })
-	}
-	return formats[first(c):first(c+1)]
 }
 
 // jwtEnd returns the end of the JSON Web Token at s[i], or zero.
@@ -84,18 +81,38 @@ func jwtEnd(s string, i int) int {
 // maxJWTHeader bounds the search for a token's first dot.
 const maxJWTHeader = 4 * lookahead
 
-// unprefixedToken finds the two common tokens whose mark is inside them: a
-// Telegram bot's (digits, then ":AA") and a Microsoft Entra client secret (four
-// characters, then "Q~").
-func unprefixedToken(s string, start, end int) span {
-	word, shortest := s[start:end], len("Q~")+30
-	isTelegram := strings.HasPrefix(s[end:], ":AA") && len(word) >= 8 && all(strings.TrimPrefix(word, "bot"), isDigit)
-	isEntra := at(s, end) == '~' && len(word) <= 5 && s[end-1] == 'Q'
-	if !isTelegram && !isEntra {
+// passwordHash finds a hash in the format of /etc/shadow and htpasswd whose
+// scheme is s[start:end]. A weak password can be recovered from one.
+func passwordHash(s string, start, end int) span {
+	if at(s, start-1) != '$' || at(s, end) != '$' {
 		return span{}
 	}
-	if stop := skip(s, end+1, func(c byte) bool { return isDotted(c) || c == '~' }); stop-end >= shortest {
-		return span{start, stop}
+	switch s[start:end] {
+	case "1", "2a", "2b", "2y", "5", "6", "7", "8", "9", "y", "apr1", "argon2i", "argon2id", "scrypt", "pbkdf2-sha256", "pbkdf2-sha512":
+		w := window(s, end)
+		stop := trimTrailing(w, end, skip(w, end, func(c byte) bool { return isBase64(c) || oneOf(c, ".,$") }))
+		if digest := s[end+strings.LastIndexByte(s[end:stop], '$')+1 : stop]; len(digest) >= 22 && some(digest, isUpper) {
+			return span{end + 1, stop}
+		}
+	}
+	return span{}
+}
+
+// unprefixedToken finds the common tokens that are known by what joins their
+// first word, s[start:end], to the rest.
+func unprefixedToken(s string, start, end int) span {
+	word, rest := s[start:end], s[end:]
+	switch {
+	case strings.HasPrefix(rest, ":AA") && len(word) >= 8 && all(strings.TrimPrefix(word, "bot"), isDigit): // Telegram
+	case at(s, end) == '~' && (len(word) <= 5 && s[end-1] == 'Q' || word == "sha256"): // Microsoft Entra, OpenShift
+	case at(s, end) == '!' && len(word) == 15 && strings.HasPrefix(word, "00D"): // Salesforce
+	case strings.HasPrefix(rest, ".atlasv1."): // Terraform
+	case at(s, end) == '.' && at(rest, 7) == '.' && len(word) >= 24 && len(word) <= 28 && oneOf(word[0], "MNO") && isScrambled(word): // Discord
+	default:
+		return span{}
+	}
+	if stop := skip(s, end+1, func(c byte) bool { return isDotted(c) || c == '~' }); stop-end >= 32 {
+		return span{start, trimTrailing(s, start, stop)}
 	}
 	return span{}
 }
