@@ -83,6 +83,7 @@ func (p *Param) setText(v reflect.Value, s string) error {
 		}
 		v.SetInt(n)
 	case v.CanUint():
+		number = strings.TrimPrefix(number, "#") // as forges write an issue's
 		n, err := strconv.ParseUint(strings.TrimSuffix(number, ".0"), 10, v.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("must be a whole number from 0 up, not %.40q", s)
