@@ -58,7 +58,8 @@ func (m *Memory) worktreeBranch() *store.Branch {
 	gitBranch := m.gitBranch()
 	used, last := m.Local(m.branchKey(gitBranch)), m.Local(m.worktreeKey())
 	b := m.firstBranch(used, gitBranch)
-	if b == nil && gitBranch != "" && last != "" {
+	switched := b == nil && gitBranch != "" && last != "" && m.Local(m.seenKey()) != gitBranch
+	if switched {
 		b = m.inherited(gitBranch)
 	}
 	if b == nil {
@@ -67,7 +68,7 @@ func (m *Memory) worktreeBranch() *store.Branch {
 	switch ref := string(b.Ref); {
 	case m.writable && (used != ref || last != ref):
 		m.settle(b.Ref)
-	case last != ref && (last != "" || b != m.Default()):
+	case switched, last != ref && (last != "" || b != m.Default()):
 		m.visited = b.Ref
 	}
 	return b
@@ -126,6 +127,7 @@ func (m *Memory) settle(ref event.Ref) {
 
 func (w *Workspace) setLastBranch(tx *store.Tx, ref event.Ref) {
 	tx.SetLocal(w.worktreeKey(), string(ref))
+	tx.SetLocal(w.seenKey(), w.gitBranch())
 }
 
 func (w *Workspace) gitBranch() string {
@@ -150,6 +152,10 @@ func (w *Workspace) worktreeKey() string {
 	}
 	return "worktree " + w.Worktree() + " " + disk.Stamp(filepath.Join(w.Repo.GitDir, "commondir"))
 }
+
+// seenKey holds the git branch for which the worktree's context branch was last
+// worked out, so that git is asked once for each switch.
+func (w *Workspace) seenKey() string { return w.worktreeKey() + " seen" }
 
 func (w *Workspace) branchKey(gitBranch string) string {
 	if gitBranch == "" {
