@@ -17,6 +17,9 @@ import (
 // choices holds the branch that a session has chosen in each worktree.
 type choices struct{ sync.Map }
 
+// choice is a context branch, and the git branch on which it was chosen.
+type choice struct{ ref, gitBranch string }
+
 // Pick returns the branch of that name or, for "", the current one.
 func (m *Memory) Pick(name string) (*store.Branch, error) {
 	if strings.TrimSpace(name) != "" {
@@ -29,7 +32,7 @@ func (m *Memory) Pick(name string) (*store.Branch, error) {
 // else the one in GCC_BRANCH, else the worktree's.
 func (m *Memory) Current() (*store.Branch, error) {
 	if chosen, ok := op.Kept[choices](m.Call.Session).Load(m.Top); ok {
-		if b := m.FindBranch(chosen.(string)); b != nil {
+		if b := m.chosenBranch(chosen.(choice)); b != nil {
 			return b, nil
 		}
 	}
@@ -41,6 +44,18 @@ func (m *Memory) Current() (*store.Branch, error) {
 		return b, nil
 	}
 	return m.worktreeBranch(), nil
+}
+
+// chosenBranch holds a session to its choice, unless the worktree has moved to
+// the git branch of an issue or a pull request. Another server makes that move
+// for the same agent, whose work would else be published with the last task's.
+func (m *Memory) chosenBranch(c choice) *store.Branch {
+	if now := m.gitBranch(); now != "" && now != c.gitBranch {
+		if task := m.firstBranch(now); task != nil && task.State.Source != "" {
+			return task
+		}
+	}
+	return m.FindBranch(c.ref)
 }
 
 // CurrentName returns the name of the current branch, or "" if GCC_BRANCH names
@@ -114,7 +129,7 @@ func (m *Memory) Default() *store.Branch {
 // Switch makes a branch current, for the worktree and for this session.
 func (m *Memory) Switch(b *store.Branch) {
 	m.settle(b.Ref)
-	op.Kept[choices](m.Call.Session).Store(m.Top, string(b.Ref))
+	op.Kept[choices](m.Call.Session).Store(m.Top, choice{string(b.Ref), m.gitBranch()})
 	if pinned := os.Getenv("GCC_BRANCH"); pinned != "" && pinned != b.Name() && m.Call.Terminal != nil {
 		m.Call.Notify("GCC_BRANCH is set, so commands in this shell still use %q", pinned)
 	}

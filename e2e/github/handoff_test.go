@@ -188,6 +188,26 @@ func TestTheNextTaskIsNoPartOfTheLast(t *testing.T) {
 	lacks(t, author.gcc("pr", "update", "--preview").Get("body").Str, "Raise the prices")
 }
 
+func TestTheMemoryServerFollowsToTheNextIssue(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	w.repo.Open("reporter", "Add discounts", "")
+	author := w.maintainer
+	memory := author.Serve("git-gcc", "mcp")
+	call := func(tool, args string) string {
+		out, err := memory.Call(tool, args)
+		if err != nil {
+			t.Fatal(out, err)
+		}
+		return out
+	}
+	author.tool("gh_start", map[string]any{"issue": "1"})
+	call("gcc_branch", `{"name": "try/recover", "description": "Recover from the panic"}`)
+	contains(t, call("gcc_commit", `{"message": "Tried"}`), `"branch":"try/recover"`)
+	author.tool("gh_start", map[string]any{"issue": "2"})
+	contains(t, call("gcc_commit", `{"message": "Discounts stack"}`), `"branch":"2-add-discounts"`)
+}
+
 func TestResumeHarmsNoWork(t *testing.T) {
 	w := newWorld(t)
 	w.report()
