@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"gcc-toolkit/core/disk"
@@ -74,12 +75,23 @@ func (m *Memory) filesAreDue() bool {
 // tellOfCommittedCopies says what a purge cannot reach.
 func (m *Memory) tellOfCommittedCopies(erased []*event.Event) {
 	if !slices.ContainsFunc(erased, func(e *event.Event) bool { return m.Holds(m.Committed(), e.ID) }) {
+		if len(erased) > 0 && m.hasUnsweptFiles() {
+			m.Call.Notify("a file under %s, from another worktree or from before 'track off', may still hold the text; look before you commit it", EventsDir)
+		}
 		return
 	}
 	m.Call.Notify("git's history keeps the purged text, in a file under %s", EventsDir)
 	if m.Setting(Policy) != Track {
 		m.Call.Notify("only a clone with 'git gcc track on' replaces that file, or passes the purge on through git")
 	}
+}
+
+// hasUnsweptFiles reports whether there may be event files that a purge here does not replace.
+func (m *Memory) hasUnsweptFiles() bool {
+	if m.Repo != nil && m.Setting(Policy) == Track {
+		return disk.IsDir(filepath.Join(m.Repo.CommonDir, "worktrees"))
+	}
+	return disk.IsDir(filepath.Join(m.Top, EventsDir))
 }
 
 // writeEventFiles carries out the track policy. The lock is held. What cannot be
@@ -98,7 +110,11 @@ func (w *Workspace) writeEventFiles() {
 		}
 		present := map[event.ID]bool{}
 		if sweep {
-			if err := folder.sweep(present); err != nil {
+			removed, err := folder.sweep(present)
+			if err == nil && removed != nil { // or the next commit would publish one that was staged
+				_, err = w.Git().Output(w.ctx, append([]string{"reset", "--quiet", "--"}, removed...)...)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -180,10 +196,10 @@ func (f *eventFolder) write(events iter.Seq[*event.Event], size int) error {
 
 // sweep notes the events that have files, and replaces each file that has a
 // purged body. Its events get a file each, so that git sees no rename for
-// another branch's purge to conflict with.
-func (f *eventFolder) sweep(present map[event.ID]bool) error {
+// another branch's purge to conflict with. It returns the pathspecs of those replaced.
+func (f *eventFolder) sweep(present map[event.ID]bool) (removed []string, _ error) {
 	if err := f.open(); err != nil {
-		return err
+		return removed, err
 	}
 	reader := &batch.Reader{Codec: batch.Plain{}}
 	names, err := fs.Glob(f.root.FS(), "*/*.jsonl")
@@ -193,7 +209,7 @@ func (f *eventFolder) sweep(present map[event.ID]bool) error {
 		}
 		data, err := f.root.ReadFile(name)
 		if err != nil {
-			return err
+			return removed, err
 		}
 		events, purged := slices.Collect(reader.File(name, data)), false
 		for i, e := range events {
@@ -204,12 +220,13 @@ func (f *eventFolder) sweep(present map[event.ID]bool) error {
 		}
 		if purged {
 			if err := f.write(slices.Values(events), 1); err != nil {
-				return err
+				return removed, err
 			}
 			if err := f.root.Remove(name); err != nil {
-				return err
+				return removed, err
 			}
+			removed = append(removed, ":(literal)"+EventsDir+"/"+name)
 		}
 	}
-	return err
+	return removed, err
 }
