@@ -145,11 +145,12 @@ func TestStartCarriesOnFromAnotherClone(t *testing.T) {
 	w.report()
 	laptop := w.clone("maintainer", w.repo)
 	w.maintainer.work()
-	w.maintainer.gcc("pr", "create")
+	w.maintainer.Run("git", "push", "-q", "origin", branch)
 
 	laptop.gcc("start", "1").has("notices", "has "+branch+" already")
 	laptop.commit("total.go", "package shop\n")
-	laptop.gcc("pr", "create").is("created", "false")
+	laptop.gcc("pr", "create").is("created", "true")
+	w.clone("colleague", w.repo).try("start", "1").has("suggestion", "gh gcc resume 2")
 
 	w.maintainer.commit("more.go", "package shop\n")
 	w.maintainer.try("pr", "create").has("suggestion", "'git pull --rebase origin "+branch+"'")
