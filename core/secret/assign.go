@@ -27,8 +27,7 @@ func assignment(s string, start, end int) span {
 	}
 	kind := classify(name)
 	if (kind == vagueKey || kind == shortKey) && at(s, start-1) == '.' { // api.key, db.pass
-		name = s[skipBack(s[:start], max(0, start-16), isDotted):end]
-		kind = classify(name)
+		kind = classifyAt(s, end)
 	}
 	switch {
 	case kind == plainKey && startsLong(s, i):
@@ -46,7 +45,7 @@ func assignment(s string, start, end int) span {
 	case kind == shortKey, kind == passwordKey && form == adjacent:
 		return argument(s, i, isSpokenPassword)
 	case kind == vagueKey, form == adjacent, kind == tokenKey && form == compared:
-		return argument(s, i, func(v string) bool { return isRandom(v) && !isDigest(name, v) })
+		return argument(s, i, func(v string) bool { return isRandom(v) && !isDigest(s, start, end, v) })
 	}
 	if open, _ := quoteAt(s, i); open != "" {
 		return argument(s, i, func(v string) bool {
@@ -76,12 +75,14 @@ func startsLong(s string, i int) bool {
 // word is "value" or "default": {name: DB_PASSWORD, value: x}.
 func ownerOfValue(s string, start, end int) string {
 	switch s[start:end] {
-	case "value", "Value", "default", "ParameterValue":
+	case "default":
 		before := s[max(0, start-lookahead):start]
-		if i := strings.LastIndex(before, `variable "`); i >= 0 && !strings.Contains(before[i:], "}") { // Terraform
-			name, _, _ := strings.Cut(before[i+len(`variable "`):], `"`)
+		if _, block, ok := strings.Cut(before[strings.LastIndexByte(before, '}')+1:], `variable "`); ok { // Terraform
+			name, _, _ := strings.Cut(block, `"`)
 			return name
 		}
+		fallthrough
+	case "value", "Value", "ParameterValue":
 		from, to := wordBefore(s, start)
 		_, field := wordBefore(s, from)
 		if (isQuote(at(s, to)) || oneOf(at(s, field), ":=")) && !strings.ContainsAny(s[to:start], ".})") {
@@ -167,10 +168,20 @@ func isJWKSecret(s string, start int, name string) bool {
 	return false
 }
 
-// isDigest matches a hash under a name as general as "key" or "sig".
-func isDigest(name, v string) bool {
-	_, rest := lastWord(name)
-	return rest == "" && all(v, func(c byte) bool { return isHex(c) || c == '-' })
+// isDigest matches a hash or UUID under a name, s[start:end], as general as "key"
+// or "sig". A qualifier narrows the name, as in "maps key", and so does a query.
+func isDigest(s string, start, end int, v string) bool {
+	if _, qualifier := lastWord(s[start:end]); qualifier != "" || !all(v, func(c byte) bool { return isHex(c) || c == '-' }) {
+		return false
+	}
+	switch at(s, start-1) {
+	case '?', '&', '.':
+		return false
+	case ' ':
+		kind := classifyAt(s, end)
+		return !isLetter(at(s, start-2)) || kind == plainKey || kind < secretKey && isCommitID(v)
+	}
+	return true
 }
 
 func isLiteralSecret(kind keyKind, name, v string) bool {

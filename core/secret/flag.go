@@ -88,7 +88,7 @@ func (c *command) flagValue(s string, start, end int) span {
 	case plainKey:
 		return span{}
 	case vagueKey, shortKey:
-		return argument(s, next, func(v string) bool { return isRandom(v) && !isDigest(flag, v) })
+		return argument(s, next, func(v string) bool { return isRandom(v) && !isDigest(s, start, end, v) })
 	}
 	return argument(s, next, func(v string) bool {
 		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && (flag[1] == '-' || kind == passwordKey) && isAlnum(v[0]) && !isFlagProse(v))

@@ -80,7 +80,7 @@ func isAnnounced(s string, i int, v string) bool {
 		start, end := wordBefore(s, i)
 		name := s[start:end]
 		word, qualifier := lastWord(name)
-		kind := classify(s[max(0, start-16):end])
+		kind := classifyAt(s, end)
 		isKey := strings.EqualFold(word, "key")
 		direct = direct && isBridge(s[end:i])
 		switch {

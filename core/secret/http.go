@@ -87,11 +87,15 @@ func authorization(s string, i int) span {
 	end := skip(window(s, start), start, isWord)
 	var buf [16]byte
 	switch string(fold(&buf, s[start:end])) {
-	case "bearer", "basic", "token", "api-token", "bot", "apikey", "api-key", "key", "negotiate", "ntlm", "ssws", "oauth", "dpop":
+	case "bearer", "basic", "token", "bot", "apikey", "api-key", "key", "negotiate", "ntlm", "ssws", "oauth", "dpop":
 		if start = skip(s, end, isBlank); start == end {
 			break
 		}
 		return credential(s, start, func(v string) bool { return !isHeaderProse(v) })
+	default: // a vendor's own scheme
+		if sp := credential(s, skip(s, end, isBlank), isRandom); sp.found() && sp.start > end && end-start < shortestRandom {
+			return sp
+		}
 	}
 	return credential(s, start, func(v string) bool { return isMixed(v) && at(s, start+len(v)) != '(' })
 }

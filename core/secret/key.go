@@ -44,12 +44,13 @@ func classify(name string) keyKind {
 	case "mnemonic", "credentials", "credential":
 		return tokenKey
 	case "accesskey", "auth", "pat", "sig", "sessionid", "jsessionid", "phpsessid", "jwt", "bearer", "creds",
-		"api", "login", "license", "authentication", "crumb", "secrets", "unseal":
+		"api", "login", "license", "authentication", "crumb", "secrets", "unseal", "private", "sk":
 		return vagueKey
 	case "sshpass", "requirepass", "storepass", "keypass", "masterauth", "pswd", "psswd", "userpwd", "passcode":
 		return passwordKey
 	}
 	switch {
+	case len(word) < len("xkey") || !oneOf(word[len(word)-1]|0x20, "denyst"): // spares most words the endings
 	case hasSuffixFold(word, "password"), hasSuffixFold(word, "passwd"), hasSuffixFold(word, "passphrase"):
 		if isVerb(before) || strings.EqualFold(word, "nopasswd") {
 			return vagueKey
@@ -65,6 +66,10 @@ func classify(name string) keyKind {
 	}
 	return plainKey
 }
+
+// classifyAt classifies the name that ends at s[end], together with the word
+// before it, as in "API key" or "db.pass".
+func classifyAt(s string, end int) keyKind { return classify(s[max(0, end-lookahead/8):end]) }
 
 // mentionsCredential reports whether a name such as SECRET_FOR_CI has a
 // credential's word before its end, and does not end in one that is public.

@@ -39,7 +39,7 @@ func labelled(s string, start, end int) span {
 	case "token", "secret", "api-key", "apikey":
 		return stated(s, word, end)
 	case "key":
-		if classify(s[max(0, start-16):end]) == secretKey {
+		if classifyAt(s, end) == secretKey {
 			return stated(s, word, end)
 		}
 	}

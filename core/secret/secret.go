@@ -111,7 +111,8 @@ func (sc *scanner) match(start, end int) span {
 			return sp
 		}
 	}
-	if end-start < shortestToken && s[start] != '-' && leadsNowhere(s, end) {
+	endsHere := s[start] != '-' && leadsNowhere(s, end)
+	if endsHere && end-start < shortestToken {
 		return labelled(s, start, end)
 	}
 	if sp := vendorToken(s, start, end); sp.found() {
@@ -119,6 +120,9 @@ func (sc *scanner) match(start, end int) span {
 	}
 	if sp := privateKey(s, start, end); sp.found() {
 		return sp
+	}
+	if endsHere || at(s, end) == '.' && s[start] != '-' {
+		return labelled(s, start, end)
 	}
 	if strings.HasPrefix(s[end:], "://") {
 		return urlPassword(s, end+len("://"))

@@ -44,7 +44,9 @@ func leaks() []string {
 		"echo ‹swordfish› | sudo -S ls", "echo 'me:‹swordfish›' | chpasswd", `echo -n "‹abc›" | docker login --password-stdin`, "anytool -u me -p ‹swordfish›",
 		"ldapsearch -x -w ‹abc›", "unzip -P ‹abc› a.zip", "openssl rsa -passin pass:‹abc›", "keytool -storepass ‹swordfish›", "curl -u ‹" + hex + "›: https://example.com",
 		`ConvertTo-SecureString -AsPlainText "‹two words›"`, "Connect-Thing -Password ‹swordfish›",
+		"https://example.com/v1?key=‹" + hex + "›", "Authorization: Acme ‹" + hex + "›", "ACME_SK=‹" + random + "›",
 		// Notes.
+		"maps key: ‹" + hex + "›", "API key: ‹" + hex + "01234567›", "your API token:\n‹" + hex + "›",
 		"| password | ‹hunter2› |", "Password (staging): ‹hunter2›", "password is now set to ‹hunter2›", "the password is ‹Hunter.2!›", "the password for the user 'me' is '‹abc›'",
 		"credentials: me / ‹hunter2›", "creds are me:‹hunter2›", "login with me:‹hunter2›", "the API key for staging is ‹" + hex + "›", "the maps key is ‹" + hex + "›",
 		"| API key | ‹" + hex + "› |", `client.setApiKey("‹` + hex + `›")`, `maps.Client("‹` + random + `›")`, "Unseal Key 2: ‹a/" + random + "+b=›",
@@ -101,6 +103,7 @@ var harmless = []string{
 	"token usage of msg_01Zx8KqP0vR7mT2wY5bN8cL3", "deploy key SHA256:Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "secret.py,sha256=ab_Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4",
 	"public key Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "password notes: https://example.com/d/Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "key gitopia1qypqxpq9qcrsszg2pvxq6rs0zqg3yyc5lzv7xu",
 	"example.com/libsecret v0.0.0-20260102030405-a6f4afe4910c", "pod token-service-7d9f8b6c5d-x2k4q", "add build cache then check that old code can still run when disk space runs low",
+	"cache key: 3f786850e387550fdab836ed7e6dc881", `{"key": "3f786850e387550fdab836ed7e6dc881"}`, "its key: 3f786850e387550fdab836ed7e6dc881de23001b",
 	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
 }
 
