@@ -10,11 +10,14 @@ func directive(s string, start, end int) span {
 	if i == end {
 		return span{}
 	}
-	value := func(i int) span {
-		return argument(s, i, func(v string) bool { return v[0] != '=' && !isPath(v) && !isKeyword(v) && !namesItself(name, v) })
-	}
 	from, to := wordBefore(s, start)
 	lead := s[from:to]
+	value := func(i int) span {
+		return argument(s, i, func(v string) bool {
+			isConstantName := lead == "define" && classify(name) != passwordKey && (!isMixed(v) || some(v, isBlank))
+			return v[0] != '=' && !isPath(v) && !isKeyword(v) && !namesItself(name, v) && !isConstantName
+		})
+	}
 	open, closing := quoteAt(s, i)
 	opensLine := oneOf(at(s, skipBack(s[:start], 0, isBlank)-1), "\x00\n") || s[:start] == "\ufeff"
 	switch {

@@ -90,8 +90,10 @@ func (c *command) flagValue(s string, start, end int) span {
 	case vagueKey, shortKey:
 		return argument(s, next, func(v string) bool { return isRandom(v) && !isDigest(s, start, end, v) })
 	}
+	// PowerShell and keytool spell long flags with one dash.
+	isLong := flag[1] == '-' || isBlank(at(s, start-1)) && (isUpper(flag[1]) && isLower(at(flag, 2)) || flag == "-storepass" || flag == "-keypass")
 	return argument(s, next, func(v string) bool {
-		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && (flag[1] == '-' || kind == passwordKey) && isAlnum(v[0]) && !isFlagProse(v))
+		return v[0] != '-' && !isPath(v) && !isMetavariable(v) && (isMixed(v) || kind > tokenKey && isLong && isAlnum(v[0]) && !isFlagProse(v))
 	})
 }
 

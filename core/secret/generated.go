@@ -10,7 +10,7 @@ const shortestGenerated = 20
 // one that is built like a token, or that a word shortly before it announces.
 func (sc *scanner) generated(start, end int) span {
 	s := sc.text
-	if at(s, end) == '(' {
+	if at(s, end) == '(' || isCommitID(s[start:end]) && !oneOf(at(s, end), `"'`) {
 		return span{}
 	}
 	if at(s, start-1) != '/' && isBuiltLikeToken(s[start:end]) && !followsPublicName(s, start) {
@@ -37,7 +37,7 @@ func followsPublicName(s string, i int) bool {
 // something else.
 func mayBeCredential(s string, i int, v string) bool {
 	switch {
-	case len(v) < shortestGenerated, isCommitID(v) && !oneOf(at(s, i-1), `"'`), !isRandom(v):
+	case len(v) < shortestGenerated, !isRandom(v):
 		return false
 	case oneOf(at(s, i-1), `@#%\`), v[0] == '/', strings.Contains(v, "/") && strings.Contains(v, "."): // part of a URL or path
 		return false
@@ -51,7 +51,7 @@ func mayBeCredential(s string, i int, v string) bool {
 // name, an underscore and a body longer than the ids that are made the same way.
 // It also knows the vendors who put their mark inside.
 func isBuiltLikeToken(v string) bool {
-	if len(v) < 32 {
+	if len(v) <= 32 {
 		return false
 	}
 	cut := skipBack(v, 0, isAlnum)
@@ -84,7 +84,9 @@ func isAnnounced(s string, i int, v string) bool {
 		isKey := strings.EqualFold(word, "key")
 		direct = direct && isBridge(s[end:i])
 		switch {
-		case name == "", !scrambled && !direct, strings.Count(s[end:value], "\n") > mostLines, isPublic(name), name == strings.Trim(Marker, "[]"):
+		case name == "", strings.Count(s[end:value], "\n") > mostLines, strings.HasSuffix(strings.TrimSpace(s[end:i]), ";"):
+			return false // too far, or in another statement
+		case !scrambled && !direct, isPublic(name), name == strings.Trim(Marker, "[]"):
 			return false
 		case word == "" || name == "is": // as in "key 2 is"
 			said = said || name == "is"
@@ -112,7 +114,7 @@ func isBridge(gap string) bool {
 // isScrambled matches generated text in both cases, which neither an identifier
 // nor a hexadecimal id can be taken for.
 func isScrambled(v string) bool {
-	return count(v, isUpper)*6 >= len(v) && count(v, isLower)*6 >= len(v) && inWords(v)*10 < len(v)*3 && !isHexNumber(v) && isRandom(v)
+	return some(v, isDigit) && count(v, isUpper)*6 >= len(v) && count(v, isLower)*6 >= len(v) && inWords(v)*10 < len(v)*3 && !isHexNumber(v) && isRandom(v)
 }
 
 // isOpaque matches a number, or text in one case that is neither a version nor

@@ -111,7 +111,8 @@ func (sc *scanner) match(start, end int) span {
 			return sp
 		}
 	}
-	endsHere := s[start] != '-' && leadsNowhere(s, end)
+	isFlag := s[start] == '-' && end-start > 1
+	endsHere := !isFlag && leadsNowhere(s, end)
 	if endsHere && end-start < shortestToken {
 		return labelled(s, start, end)
 	}
@@ -121,7 +122,7 @@ func (sc *scanner) match(start, end int) span {
 	if sp := privateKey(s, start, end); sp.found() {
 		return sp
 	}
-	if endsHere || at(s, end) == '.' && s[start] != '-' {
+	if endsHere || at(s, end) == '.' && !isFlag {
 		return labelled(s, start, end)
 	}
 	if strings.HasPrefix(s[end:], "://") {
@@ -139,7 +140,7 @@ func (sc *scanner) match(start, end int) span {
 	if sp := assignment(s, start, end); sp.found() {
 		return sp
 	}
-	if s[start] == '-' {
+	if isFlag {
 		return sc.commandAt(start).flagValue(s, start, end)
 	}
 	return span{}
@@ -155,7 +156,7 @@ func leadsNowhere(s string, i int) bool {
 		return !isWord(at(s, i+1))
 	case ' ':
 		next := at(s, i+1)
-		return isWord(next) && (next != 's' || !strings.HasPrefix(s[i:], " string = ")) || oneOf(next, "({[\"`*&")
+		return isWord(next) && (next != 's' || !strings.HasPrefix(s[i:], " string = ")) || oneOf(next, "(\"-{[`*&'/")
 	}
 	return false
 }

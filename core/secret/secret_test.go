@@ -104,6 +104,7 @@ var harmless = []string{
 	"public key Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "password notes: https://example.com/d/Zx81KqP0vR7mT2wY5bN8cL3dF6gH9jQ4", "key gitopia1qypqxpq9qcrsszg2pvxq6rs0zqg3yyc5lzv7xu",
 	"example.com/libsecret v0.0.0-20260102030405-a6f4afe4910c", "pod token-service-7d9f8b6c5d-x2k4q", "add build cache then check that old code can still run when disk space runs low",
 	"cache key: 3f786850e387550fdab836ed7e6dc881", `{"key": "3f786850e387550fdab836ed7e6dc881"}`, "its key: 3f786850e387550fdab836ed7e6dc881de23001b",
+	`#define PARAM_PRIV_KEY "priv"`, `the base\-passwd package`, "-password arg", "xmlSecKeyPtr xmlSecNssAppKeyLoadSECItem (item);",
 	"接続プール \xff\xfe", "postgres://app:${PASSWORD}@db/app",
 }
 
