@@ -17,6 +17,10 @@ const (
 	endMarker                = "<!-- gcc:end -->"
 )
 
+// sourcePrefix starts a section's last line, which has the id of the newest
+// checkpoint behind it. Only a memory that holds that one may write it anew.
+const sourcePrefix = "<!-- gcc:from "
+
 // parts are the sections in their order. One goes under the first heading of a
 // template that has any of its cues.
 var parts = []struct{ name, title, cues string }{
@@ -107,8 +111,23 @@ func fill(description string, sections map[string]string) (string, error) {
 func unmarked(description string) string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(description)), func(line string) bool {
 		line = strings.TrimSpace(line)
-		return line == endMarker || strings.HasPrefix(line, beginPrefix) && strings.HasSuffix(line, beginSuffix)
+		return strings.HasPrefix(line, "<!-- gcc:") && strings.HasSuffix(line, beginSuffix)
 	}), "")
+}
+
+// sources returns the checkpoint that each section names, by its name in [parts].
+func sources(description string) map[string]string {
+	ids := map[string]string{}
+	doc, err := scan(description)
+	if err != nil { // which Compose reports
+		return ids
+	}
+	for name, b := range doc.blocks {
+		if _, rest, named := strings.Cut(description[b.start:b.end], "\n"+sourcePrefix); named {
+			ids[name], _, _ = strings.Cut(rest, " ")
+		}
+	}
+	return ids
 }
 
 // body sets content off from its markers, without which a list would swallow

@@ -29,6 +29,9 @@ type Story struct {
 	// Partial says that others wrote the description from memory that is not here.
 	// Their sections then stay, and this story gets one of its own.
 	Partial bool
+
+	newest    string // the id of its newest checkpoint
+	ownsLater bool   // the description's later work is in this story
 }
 
 // Point is a statement, and its reasons.
@@ -41,10 +44,11 @@ type Point struct {
 // context branch.
 const maxEntries = 5000
 
-// Tell gathers the story of a git branch, and of its pull request if it has one.
-// It comes from the context branch that is linked to the one or named after the
-// other. Failing those, the current one gives the entries saved on that git branch.
-func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
+// Tell gathers the story of a git branch, for its pull request if it has one, whose
+// description is given. It comes from the context branch that is linked to the pull
+// request or named after the git branch. Failing those, the current one gives the
+// entries saved on that git branch.
+func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, error) {
 	current, err := m.Current()
 	if err != nil {
 		return nil, err
@@ -60,8 +64,8 @@ func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
 		since = b.State.MergedAt
 	}
 	var latest *store.Entry
-	seen, foreign := 0, false
-	for brief := range m.Log(m.Within(m.WithMerged(b.Ref)), store.Filter{}) {
+	seen, foreign, reach := 0, false, m.WithMerged(b.Ref)
+	for brief := range m.Log(m.Within(reach), store.Filter{}) {
 		if seen++; seen > maxEntries || brief.Time < since {
 			break
 		}
@@ -77,7 +81,7 @@ func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
 		}
 		e := m.Entry(brief.Key)
 		if latest == nil {
-			latest = e
+			latest, s.newest = e, e.ID.Short()
 		}
 		s.add(e)
 	}
@@ -91,7 +95,21 @@ func Tell(m *workspace.Memory, gitBranch, pull string) (*Story, error) {
 			s.Goal, s.Issue = b.State.Description, Issue.Of(b)
 		}
 	}
-	s.Partial = pull != "" && (b.State.Source == pull || s.Branch == "" && latest == nil)
+	holds := func(id string) bool {
+		e, err := m.Resolve(id)
+		if err != nil || !reach.Has(e) {
+			return false
+		}
+		entry := store.EntryOf(e) // nil once it is purged
+		return own || entry == nil || entry.Code.Branch == gitBranch
+	}
+	written := sources(description)
+	if id := cmp.Or(written["decisions"], written["tests"]); id != "" {
+		s.Partial = !holds(id)
+	} else {
+		s.Partial = b.State.Source == pull || s.Branch == "" && latest == nil
+	}
+	s.Partial, s.ownsLater = s.Partial && pull != "", written["later"] != "" && holds(written["later"])
 	for _, dropped := range slices.Backward(m.BranchesWith(event.Abandoned, -1)) {
 		last := m.Latest(dropped.Ref)
 		related := s.Branch != "" && dropped.State.Parent == b.Ref || last != nil && !last.Private && last.Code.Branch == gitBranch
@@ -134,18 +152,29 @@ type detail struct{ points, reasonBytes int }
 // sections returns the Markdown of each part that is ours to write, by its name
 // in [parts].
 func (s *Story) sections(d detail) map[string]string {
+	sourced := func(points []Point) string {
+		if len(points) == 0 {
+			return ""
+		}
+		return d.list(points) + "\n\n" + sourcePrefix + s.newest + beginSuffix
+	}
 	if s.Partial {
-		if later := slices.Concat(s.Decisions, s.Tests); len(later) > 0 {
-			return map[string]string{"later": d.list(later)}
+		if later := slices.Concat(s.Decisions, s.Tests); len(later) > 0 || s.ownsLater {
+			return map[string]string{"later": sourced(later)}
 		}
 		return nil
 	}
 	var steps []Point
 	for _, step := range s.Next {
-		steps = append(steps, Point{Text: step})
+		if !strings.EqualFold(step, "none") { // which is how a checkpoint clears them
+			steps = append(steps, Point{Text: step})
+		}
 	}
 	sections := map[string]string{
-		"goal": inert(s.Goal, 4000), "decisions": d.list(s.Decisions), "dropped": d.list(s.Dropped), "tests": d.list(s.Tests), "next": d.list(steps),
+		"goal": inert(s.Goal, 4000), "decisions": sourced(s.Decisions), "dropped": d.list(s.Dropped), "tests": sourced(s.Tests), "next": d.list(steps),
+	}
+	if s.ownsLater {
+		sections["later"] = "" // its points are among the others now
 	}
 	if s.Closes != "" {
 		sections["closes"] = "Closes " + s.Closes

@@ -169,10 +169,43 @@ func TestPublishingTellsOfWhatStaysBehind(t *testing.T) {
 	author.gcc("pr", "create").has("notices", "uncommitted changes to 1 file")
 
 	author.gcc("forget", id, "--purge")
-	told := author.gcc("pr", "update").Get("notices").String()
-	if strings.Contains(w.repo.Issues[0].Body, "Cover the nil cart") {
-		contains(t, told, "even of forgotten checkpoints")
+	contains(t, w.repo.Issues[0].Body, "Cover the nil cart")
+	author.gcc("pr", "update")
+	lacks(t, w.repo.Issues[0].Body, "Cover the nil cart")
+}
+
+func TestOnlyTheMemoryBehindASectionRewritesIt(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	w.repo.Writers = []string{"colleague"}
+	author, colleague := w.maintainer, w.clone("colleague", w.repo)
+	colleague.gcc("start", "1")
+	author.work()
+	author.gcc("commit", "-m", "Nothing is left", "--next", "None")
+	author.gcc("pr", "create")
+	pr := w.repo.Issues[1]
+	lacks(t, pr.Body, "Next steps")
+
+	colleague.Run("git", "pull", "-q", "origin", branch)
+	draft := colleague.gcc("commit", "-m", "Log the empty carts").Get("commit_id").Str
+	for range 2 {
+		colleague.gcc("pr", "create")
+		contains(t, pr.Body, "Guard the total", "Later work", "Log the empty carts")
 	}
+	colleague.gcc("forget", draft)
+	colleague.gcc("pr", "update")
+	lacks(t, pr.Body, "Later work")
+	colleague.gcc("commit", "-m", "Count the empty carts")
+	colleague.gcc("pr", "update")
+	author.gcc("pr", "update")
+	contains(t, pr.Body, "Guard the total", "Later work", "Count the empty carts")
+
+	// Once their memories have met, there is one story.
+	colleague.share()
+	author.share()
+	author.gcc("pr", "update")
+	contains(t, pr.Body, "Guard the total", "Count the empty carts")
+	lacks(t, pr.Body, "Later work")
 }
 
 func TestTheNextTaskIsNoPartOfTheLast(t *testing.T) {
@@ -294,9 +327,10 @@ func TestAnEditKeepsEveryOtherByte(t *testing.T) {
 	equal(t, "description", pr.Body, strings.Replace(before, "[ ] Docs", "[x] Docs", 1))
 	w.maintainer.try("pr", "update", "--old", "Vec", "--new", "List").has("message", "not 2 times")
 
-	w.maintainer.gcc("commit", "-m", "One more")
+	older := w.maintainer.gcc("log", "-n", "1").Get("entries.0.id").Str
+	newer := w.maintainer.gcc("commit", "-m", "One more").Get("commit_id").Str
 	w.maintainer.gcc("pr", "update", "--old", "[x] Docs", "--new", "[ ] Docs")
 	w.maintainer.gcc("pr", "update")
-	equal(t, "refreshed", pr.Body, strings.Replace(before, "empty one\n", "empty one\n- One more\n", 1))
+	equal(t, "refreshed", pr.Body, strings.NewReplacer("empty one\n", "empty one\n- One more\n", older, newer).Replace(before))
 	lacks(t, w.maintainer.Run("gh-gcc", "pr", "view"), "\x1b")
 }

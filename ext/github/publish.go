@@ -89,7 +89,7 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 	}
 	d.story = &handoff.Story{Partial: true}
 	err = handoff.ReadIfAny(d.w, func(m *workspace.Memory) (err error) {
-		if d.story, err = handoff.Tell(m, d.head.local, pr.URL); err != nil || d.story.Issue == "" {
+		if d.story, err = handoff.Tell(m, d.head.local, pr.URL, pr.Body); err != nil || d.story.Issue == "" {
 			return err
 		}
 		if issue, _ := parseRef("issue", d.story.Issue); issue.number > 0 && issue.repo.is(d.base) {
@@ -105,9 +105,6 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 	d.story.Partial = d.story.Partial || pr.URL != "" && !pr.ViewerDidAuthor && d.story.Branch == ""
 	if d.story.Decisions == nil && d.story.Tests == nil {
 		d.call.Notify("there are no checkpoints for %s to describe it from; save some with 'gh gcc commit'", d.head.local)
-		if d.story.Partial && pr.Body != "" {
-			d.call.Notify("the description keeps what it says, even of forgotten checkpoints; edit it with 'gh gcc pr update --old TEXT --new TEXT'")
-		}
 	}
 	d.Body, err = handoff.Compose(description, d.story, handoff.Limit{Most: maxBody})
 	return err

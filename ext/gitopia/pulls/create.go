@@ -66,7 +66,7 @@ func Create(ctx context.Context, f *forge.Forge, me string, in *CreateInput) (*f
 // Plan is [Create] once the sides are settled. Coming is the message of a commit
 // that will be pushed first, if there is one.
 func (in *CreateInput) Plan(ctx context.Context, f *forge.Forge, me string, base, head *pb.Repository, coming string) (*forge.Plan, error) {
-	w, err := findWork(ctx, f, base, head, in.Head, "")
+	w, err := findWork(ctx, f, base, head, in.Head, nil)
 	if w != nil && err == nil {
 		err = in.fillIn(ctx, f, w, head, coming)
 	}

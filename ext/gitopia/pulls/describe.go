@@ -60,8 +60,9 @@ type work struct {
 }
 
 // findWork returns nil unless the call's folder is a clone of head: another
-// project's notes must not be published for a branch of the same name.
-func findWork(ctx context.Context, f *forge.Forge, base, head *pb.Repository, branch, pull string) (*work, error) {
+// project's notes must not be published for a branch of the same name. The
+// pull request is nil until there is one.
+func findWork(ctx context.Context, f *forge.Forge, base, head *pb.Repository, branch string, pull *pb.PullRequest) (*work, error) {
 	repos, err := remoteRepositories(ctx, f)
 	if err != nil || !slices.ContainsFunc(repos, func(r *pb.Repository) bool { return r.Id == head.Id }) {
 		return nil, err
@@ -76,8 +77,12 @@ func findWork(ctx context.Context, f *forge.Forge, base, head *pb.Repository, br
 	}
 	defer memory.Close()
 	w := &work{Checkout: handoff.NewCheckout(f.Op, local), Story: &handoff.Story{Partial: true}}
+	var address string
+	if pull != nil {
+		address = Address(ctx, f, base, "pulls", pull.Iid)
+	}
 	err = handoff.ReadIfAny(memory, func(m *workspace.Memory) (err error) {
-		w.Story, err = handoff.Tell(m, branch, pull)
+		w.Story, err = handoff.Tell(m, branch, address, pull.GetDescription())
 		return err
 	})
 	if err != nil {

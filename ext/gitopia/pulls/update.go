@@ -106,7 +106,7 @@ func refresh(ctx context.Context, f *forge.Forge, base *pb.Repository, pull *pb.
 	if err != nil {
 		return "", err
 	}
-	w, err := findWork(ctx, f, base, head, pull.GetHead().GetBranch(), Address(ctx, f, base, "pulls", pull.Iid))
+	w, err := findWork(ctx, f, base, head, pull.GetHead().GetBranch(), pull)
 	if w == nil || err != nil {
 		return "", cmp.Or(err, error(op.Errorf(checkout.NotRepository, "a refresh needs a clone of %s", f.Node.Title(ctx, head)).Hintf("run it in one, or give that as repo_path")))
 	}
