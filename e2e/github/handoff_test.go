@@ -145,12 +145,11 @@ func TestStartCarriesOnFromAnotherClone(t *testing.T) {
 	w.report()
 	laptop := w.clone("maintainer", w.repo)
 	w.maintainer.work()
-	w.maintainer.Run("git", "push", "-q", "origin", branch)
+	w.maintainer.gcc("pr", "create")
 
 	laptop.gcc("start", "1").has("notices", "has "+branch+" already")
 	laptop.commit("total.go", "package shop\n")
-	laptop.gcc("pr", "create").is("created", "true")
-	w.clone("colleague", w.repo).try("start", "1").has("suggestion", "gh gcc resume 2")
+	laptop.gcc("pr", "create").is("created", "false")
 
 	w.maintainer.commit("more.go", "package shop\n")
 	w.maintainer.try("pr", "create").has("suggestion", "'git pull --rebase origin "+branch+"'")

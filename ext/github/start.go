@@ -70,13 +70,6 @@ func (p *place) begin(ctx context.Context, branch string) error {
 	if err != nil || event.CheckName(branch) != nil || checkout.Commit(ctx, ref) != "" || checkout.Fetch(ctx, h.remote, ref) != nil {
 		return checkout.Begin(ctx, p.reach(p.base), "HEAD", branch)
 	}
-	// Only resume knows that a description may come from memory that is not here.
-	if pr, err := p.pullOf(ctx, h); err != nil {
-		return err
-	} else if pr != nil && pr.State == "OPEN" {
-		return op.Errorf(op.Conflict, "%s has a pull request already, %s", branch, pr.URL).
-			Hintf("take it over with 'gh gcc resume %d', or start afresh with --branch NAME", pr.Number)
-	}
 	p.call.Notify("%s has %s already, so the work carries on from there; 'gh gcc pull' brings its memory, and --branch NAME starts afresh", h.repo.path(), branch)
 	return checkout.Begin(ctx, h.remote, ref, branch)
 }
