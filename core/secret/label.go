@@ -50,7 +50,7 @@ func labelled(s string, start, end int) span {
 func compoundLabel(s string, start, end int) span {
 	switch word := s[start:end]; {
 	case isMnemonicLabel(s[:end]):
-		return mnemonic(s, end, end+lookahead/2, isMnemonicWord)
+		return mnemonic(s, end, end+lookahead/2, isMnemonicWord, mnemonicWords)
 	case !isBlank(at(s, end)):
 	case strings.Contains(word, "_") && classify(word) > tokenKey:
 		return spaced(s, start, end)

@@ -14,11 +14,16 @@ var bip39 string
 // mnemonicWords is the length of the shortest BIP-39 phrase.
 const mnemonicWords = 12
 
+// chanceRepeats is the most words that chance repeats among a phrase's first
+// twelve. Data, such as a row of true and false, repeats more.
+const chanceRepeats = 3
+
 // mnemonic finds a phrase that starts in s[i:limit]: twelve or more words in a
-// row that are listed or, up to the length of the longest phrase, plausible.
-func mnemonic(s string, i, limit int, plausible func(string) bool) span {
+// row that are listed or, up to the length of the longest phrase, plausible. At
+// most so many of the first twelve may be repeats.
+func mnemonic(s string, i, limit int, plausible func(string) bool, mostRepeats int) span {
 	var run span
-	words := 0
+	words, repeats := 0, 0
 	for i < len(s) && (words > 0 || i < limit) {
 		// Spaces, commas, quotes and list numbers may part the words.
 		start := skip(s, i, func(c byte) bool { return c <= ' ' || c == ',' || isDigit(c) || isQuote(c) })
@@ -26,7 +31,11 @@ func mnemonic(s string, i, limit int, plausible func(string) bool) span {
 			start = skip(s, start+1, isBlank)
 		}
 		end := skip(s, start, isLetter)
-		if word := s[start:end]; words < 2*mnemonicWords && plausible(word) || isListed(word) {
+		word := s[start:end]
+		if words > 0 && words < mnemonicWords && strings.Contains(s[run.start:run.end], word) {
+			repeats++
+		}
+		if repeats <= mostRepeats && (words < 2*mnemonicWords && plausible(word) || isListed(word)) {
 			if words == 0 {
 				run.start = start
 			}
@@ -36,7 +45,7 @@ func mnemonic(s string, i, limit int, plausible func(string) bool) span {
 		if words >= mnemonicWords {
 			break
 		}
-		words, i = 0, max(end, start+1)
+		words, repeats, i = 0, 0, max(end, start+1)
 	}
 	if words < mnemonicWords {
 		return span{}
@@ -47,7 +56,7 @@ func mnemonic(s string, i, limit int, plausible func(string) bool) span {
 // withPhrase widens sp to the phrase, starting at s[i] or later, that it is only
 // a part of. Words such as "secret" are both labels and in the list.
 func withPhrase(s string, i int, sp span) span {
-	if phrase := mnemonic(s, i, sp.start+1, isListed); phrase.found() {
+	if phrase := mnemonic(s, i, sp.start+1, isListed, mnemonicWords); phrase.found() {
 		return span{min(sp.start, phrase.start), max(sp.end, phrase.end)}
 	}
 	return sp

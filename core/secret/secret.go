@@ -90,7 +90,7 @@ func (sc *scanner) next() span {
 		case hasMnemonicShape(s[start:i]):
 			// A phrase that starts in these twelve words includes the last of them.
 			if run = (run + 1) % mnemonicWords; run == 0 && isListed(s[start:i]) {
-				sp = mnemonic(s, runStart, i, isListed)
+				sp = mnemonic(s, runStart, i, isListed, chanceRepeats)
 			}
 		case !isDigit(s[start]):
 			run = 0

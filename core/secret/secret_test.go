@@ -29,6 +29,7 @@ func leaks() []string {
 	jwt := "ey" + "J" + random + ".ey" + "J" + random + "." + random
 	begin, end := "-----BEGIN RSA PRIVATE"+" KEY-----", "-----END RSA PRIVATE"+" KEY-----"
 	phrase := strings.Repeat("abandon ", 11) + "about"
+	drawn := "orbit lemon canvas tiger mimic lemon velvet anchor noodle quantum shrimp garlic"
 	hex := strings.ToLower(generated(32, isHex))
 	return []string{
 		// Names and values that no operator joins.
@@ -54,7 +55,7 @@ func leaks() []string {
 		// Shapes.
 		"‹acme_v1_" + random + "›", "‹key-" + hex + "›", "‹" + hex + "-us" + "7›", "‹" + random + "JQQ" + "J99" + random + "›", "‹abc.atlas" + "v1." + random + "›",
 		"‹00D" + random[:12] + "!" + random + "›", "‹sha256" + "~" + random + "›", "‹M" + random[:23] + ".abcdef." + random + "›", "me:$6$‹salt$" + random + "›:19000:",
-		"Private-Lines: 1\n‹" + random + "›\nPrivate-MAC: 0", "restored 1 wallet: ‹" + phrase + "›.", `["‹` + strings.ReplaceAll(phrase, " ", `", "`) + `›"]`, "SECRET=‹" + phrase + "›",
+		"Private-Lines: 1\n‹" + random + "›\nPrivate-MAC: 0", "restored 1 wallet: ‹" + drawn + "›.", `["‹` + strings.ReplaceAll(drawn, " ", `", "`) + `›"]`, "SECRET=‹" + phrase + "›",
 		"seed words: ‹" + strings.ReplaceAll(phrase, "abandon", "abandno") + "›",
 		// Assignments, headers and keys.
 		"DB_PASSWORD=‹x›", "access_token=‹x›", `{"password": "‹x›"}`, "password=‹example-only›", "PGPASSWORD=‹postgres› psql",
@@ -84,6 +85,7 @@ func leaks() []string {
 }
 
 var harmless = []string{
+	"[" + strings.Repeat("true, false, true, ", 20) + "]", strings.Repeat("word ", 50), strings.Repeat("test 1 pass\n", 20),
 	"", "token: refresh logic", "the bearer of news", "Basic authentication", "token := next()", "password: string", "password: string;",
 	"commit 3f786850e387550fdab836ed7e6dc881de23001b", "id 20260102T030405Z-1a2b3c4d", "550e8400-e29b-41d4-a716-446655440000",
 	"TestPasswordResetTokenExpiresAfterOneHour", "--- PASS: TestToken2 (0.00s)", "test_refresh_token_is_rotated_after_use_twice",
@@ -261,7 +263,7 @@ func BenchmarkMask(b *testing.B) {
 func BenchmarkRepetition(b *testing.B) {
 	for _, unit := range []string{
 		"token=$", "key:", `token="`, "a://b:/", "-sk-", "eyJ-", "phrase ", "phrase abc ", "-----BEGIN PRIVATE" + " KEY----- ", "password ", "curl -u ", "Cookie: a", "1.", "a:", "a@", "pw=“", "pwd=a;", "[1",
-		"abandon the ", "login(", "echo ", "a -p ", "curl -u=a:[", "-to-SecureString ", "$6$", "value=", "Zx81KqP0vR7mT2wY5bN8 ", "Zx81KqP0vR7mT2wY5bN8/", "ENV A_SECRET ", "Private-Lines ",
+		"abandon the ", "true, false, ", "login(", "echo ", "a -p ", "curl -u=a:[", "-to-SecureString ", "$6$", "value=", "Zx81KqP0vR7mT2wY5bN8 ", "Zx81KqP0vR7mT2wY5bN8/", "ENV A_SECRET ", "Private-Lines ",
 	} {
 		for _, n := range []int{1 << 12, 1 << 16} {
 			text := strings.Repeat(unit, n)
