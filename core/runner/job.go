@@ -98,9 +98,14 @@ func (j *Job) prepare(ctx context.Context) error {
 	if err := j.program.Prepare(ctx, j); err != nil {
 		return err
 	}
-	for _, file := range j.Files {
+	for _, file := range slices.Concat(j.Files, j.Outputs) {
 		if err := j.confine(file); err != nil {
 			return err
+		}
+	}
+	for _, file := range j.Outputs {
+		if disk.IsFile(disk.Resolve(j.Dir, file)) {
+			j.Destroys = j.Command + " over " + file
 		}
 	}
 	for _, name := range []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"} {

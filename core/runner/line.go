@@ -19,8 +19,8 @@ type Line struct {
 	Operands []string
 	// Dashes is how many operands come before "--", or -1 without one.
 	Dashes int
-	// Files and Remotes are the values and operands that the rule marks so.
-	Files, Remotes []string
+	// Files, Outputs and Remotes are the values and operands that the rule marks so.
+	Files, Outputs, Remotes []string
 
 	Effect op.Effect
 	// Destroys is the part of the line that destroys work, if any does.
@@ -191,6 +191,8 @@ func (l *Line) add(o option, typed, value string, args ...string) {
 	switch o.takes {
 	case '<':
 		l.Files = append(l.Files, value)
+	case '>':
+		l.Outputs = append(l.Outputs, value)
 	case '@':
 		l.Remotes = append(l.Remotes, value)
 	}

@@ -25,6 +25,7 @@ type Rule struct {
 	//	m|message=   takes a value
 	//	color?       may have a value joined to it
 	//	F|file<      takes a file, which must be in the repository
+	//	o|output>    takes such a file and replaces it, which needs confirm if it exists
 	//	R|repo@      takes a remote place, which the program's own guard checks
 	//	+d|delete    makes a reading command write
 	//	!f|force     destroys work, so that it needs confirm
@@ -59,7 +60,7 @@ type Grammar struct {
 // option is one entry of [Rule.Options].
 type option struct {
 	name   string // its last spelling
-	takes  byte   // one of "=?<@", or zero for a switch
+	takes  byte   // one of "=?<>@", or zero for a switch
 	effect byte   // one of "+!", or zero
 }
 
@@ -81,7 +82,7 @@ func (r *Rule) option(spelling string) (option, bool) {
 		if entry[0] == '+' || entry[0] == '!' {
 			o.effect, entry = entry[0], entry[1:]
 		}
-		if last := len(entry) - 1; last >= 0 && strings.IndexByte("=?<@", entry[last]) >= 0 {
+		if last := len(entry) - 1; last >= 0 && strings.IndexByte("=?<>@", entry[last]) >= 0 {
 			o.takes, entry = entry[last], entry[:last]
 		}
 		if entry == "" || entry == "." || entry == "#" {

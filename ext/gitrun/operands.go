@@ -1,7 +1,10 @@
 package gitrun
 
 import (
+	"cmp"
 	"context"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"gcc-toolkit/core/disk"
@@ -28,6 +31,8 @@ func (r *repository) checkOperands(ctx context.Context) error {
 		return r.Call.Allowed(disk.Resolve(r.Dir, r.Operand(0)))
 	case "apply":
 		return r.NeedWorktree()
+	case "format-patch":
+		r.Outputs = r.earlierPatches(ctx)
 	case "checkout":
 		if r.checksOutPath(ctx) {
 			r.Destroys = "checkout of files"
@@ -39,6 +44,23 @@ func (r *repository) checkOperands(ctx context.Context) error {
 		return r.checkPushTargets(ctx)
 	}
 	return nil
+}
+
+// earlierPatches returns the files that format-patch may replace: those of the
+// same version of a series, in the folder that it writes to.
+func (r *repository) earlierPatches(ctx context.Context) []string {
+	if r.Has("stdout") {
+		return nil
+	}
+	folder, pattern := cmp.Or(r.Value("output-directory"), r.settings(ctx).Get("format.outputdirectory")), "[0-9][0-9][0-9][0-9]-*"
+	if r.Has("reroll-count") {
+		pattern = "v" + r.Value("reroll-count") + "-" + pattern
+	}
+	patches, _ := fs.Glob(os.DirFS(disk.Resolve(r.Dir, folder)), pattern+cmp.Or(r.settings(ctx).Get("format.suffix"), ".patch"))
+	for i, name := range patches {
+		patches[i] = filepath.Join(folder, name)
+	}
+	return patches
 }
 
 // checkDiff stops git from falling back to comparing any two files.

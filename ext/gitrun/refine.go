@@ -87,7 +87,11 @@ func initialise(l *runner.Line) error {
 }
 
 func bundle(l *runner.Line) error {
-	l.Files = append(l.Files, l.Operand(0))
+	if l.Command == "bundle create" {
+		l.Outputs = append(l.Outputs, l.Operand(0))
+	} else {
+		l.Files = append(l.Files, l.Operand(0))
+	}
 	return nil
 }
 

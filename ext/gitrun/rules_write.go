@@ -56,7 +56,7 @@ var writes = []runner.Rule{
 	{Commands: "verify-commit, verify-tag", Effect: op.LocalWrite, Options: `v|verbose raw`},
 	{Commands: "format-patch", Effect: op.LocalWrite, Options: `# stdout o|output-directory< n|numbered N|no-numbered s|signoff root
 		cover-letter subject-prefix= v|reroll-count= base= k|keep-subject no-stat M|find-renames? q|quiet`},
-	{Commands: "archive", Effect: op.LocalWrite, Options: `format= prefix= o|output< l|list`},
+	{Commands: "archive", Effect: op.LocalWrite, Options: `format= prefix= o|output> l|list`},
 	{Commands: "bundle create, bundle verify, bundle list-heads", Effect: op.LocalWrite, Refine: bundle, Options: `q|quiet all branches? tags?`},
 }
 

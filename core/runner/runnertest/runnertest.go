@@ -79,7 +79,7 @@ func Fuzz(f *testing.F, program runner.Program, forbidden ...string) {
 		}
 		again, err := program.Check(append(strings.Fields(line.Command), line.Args...))
 		if classOf(again, err) != classOf(line, nil) || again.Command != line.Command || !slices.Equal(again.Options, line.Options) ||
-			!slices.Equal(again.Operands, line.Operands) || !slices.Equal(again.Files, line.Files) {
+			!slices.Equal(again.Operands, line.Operands) || !slices.Equal(again.Files, line.Files) || !slices.Equal(again.Outputs, line.Outputs) {
 			t.Fatalf("%q became %q, which reads as %+v (%v)", args, line.Args, again, err)
 		}
 	})
