@@ -3,6 +3,8 @@ package legacy
 import (
 	"slices"
 	"strings"
+
+	"gcc-toolkit/core/text"
 )
 
 // landmarks are what gcc-mcp writes around users' text, to the byte.
@@ -28,7 +30,7 @@ func (s *Store) respaced(entry string) string {
 
 // evenSpaces returns s with plain spaces, LF line ends and nothing blank before them.
 func evenSpaces(s string) string {
-	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+	s = text.LF(s)
 	lines := strings.Split(strings.ReplaceAll(s, "\u00a0", " "), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")

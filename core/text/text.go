@@ -39,6 +39,11 @@ func Read(r io.Reader, limit int) (string, error) {
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 
+// LF ends every line with a newline, where it had CRLF or a carriage return alone.
+func LF(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+}
+
 // Visible spells out the characters that a terminal would obey instead of
 // show. Newlines and tabs stay.
 func Visible(s string) string {

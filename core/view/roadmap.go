@@ -41,7 +41,7 @@ func ReadRoadmap(top string) (roadmap string, shows *event.ID, err error) {
 		return "", nil, err
 	}
 	// A power cut or an editor in mid-save leaves an empty file; no one means it.
-	if roadmap = strings.ReplaceAll(roadmap, "\r", "\n"); strings.Trim(roadmap, " \n\x00") == "" {
+	if roadmap = text.LF(roadmap); strings.Trim(roadmap, " \n\x00") == "" {
 		return "", nil, os.ErrNotExist
 	}
 	if strings.Contains(roadmap, "\x00") {

@@ -88,7 +88,7 @@ func changeRoadmap(m *workspace.Memory, in *roadmapInput) (err error) {
 			Hintf("add or tick goals instead, or edit .GCC/main.md")
 	}
 	if in.Text != "" {
-		edited, replaces = roadmap.WithoutMerges(in.Text), heads.IDs()
+		edited, replaces = roadmap.WithoutMerges(text.LF(in.Text)), heads.IDs()
 	}
 	edited = roadmap.AddGoals(edited, in.Add)
 	for _, words := range in.Done {

@@ -9,6 +9,8 @@ import (
 	"filippo.io/age"
 	"filippo.io/age/agessh"
 	"golang.org/x/crypto/ssh"
+
+	"gcc-toolkit/core/text"
 )
 
 // Member is a public key that can open the keyring.
@@ -55,11 +57,11 @@ func With(members, more []Member) []Member {
 // ParseMembers reads public keys, one to a line, as in a .pub file, an
 // authorized_keys file or an age recipients file. Its errors quote no input,
 // which may be a private key.
-func ParseMembers(text string) (members []Member, err error) {
-	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "AGE-SECRET-KEY-") {
+func ParseMembers(keys string) (members []Member, err error) {
+	if strings.Contains(keys, "PRIVATE KEY") || strings.Contains(keys, "AGE-SECRET-KEY-") {
 		return nil, errors.New("it is a private key, which must stay with its owner")
 	}
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	for i, line := range strings.Split(text.LF(keys), "\n") {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			member, err := parseMember(line)
 			if err != nil {
