@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"gcc-toolkit/core/op"
@@ -61,7 +62,9 @@ func (x *exchange) push(ctx context.Context) error {
 		}
 		if races == maxRaces || refusals == maxRefusals {
 			failure := op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).Hintf("nothing is lost; try again")
-			if x.ref() != BranchRef {
+			if !slices.Equal(x.remote.Targets, []string{x.remote.Source}) {
+				failure.Hintf("nothing is lost; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, s.Address)
+			} else if x.ref() != BranchRef {
 				failure.Hint += " or, if the host keeps only branches, add --ref " + BranchRef
 			}
 			return failure
@@ -70,9 +73,9 @@ func (x *exchange) push(ctx context.Context) error {
 }
 
 func (x *exchange) errNeedsChoice() error {
-	err := op.Errorf(NeedsChoice, "nothing was sent: whoever can read %s could read the memory, and no person has approved that yet", x.remote)
+	err := op.Errorf(NeedsChoice, "nothing was sent: whoever can read %s could read the memory, and no person has approved that yet", x.state.Address)
 	if x.state.Team != nil {
-		err.Message = fmt.Sprintf("nothing was sent: no person has approved sending this clone's memory to the recipients on %s yet", x.remote)
+		err.Message = fmt.Sprintf("nothing was sent: no person has approved sending this clone's memory to the recipients on %s yet", x.state.Address)
 		return err.Hintf("a person checks 'git gcc recipients list', then runs 'git gcc push %s --encrypt' once", x.remote)
 	}
 	return err.Hintf("a person runs 'git gcc push %s' once, with --encrypt or, for plain text, --ack-sensitive-context-risk", x.remote)

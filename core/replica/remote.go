@@ -28,6 +28,14 @@ type remote struct {
 	config git.Config
 }
 
+func newRemote(configured git.Remote, config git.Config) *remote {
+	r := &remote{configured, config}
+	if r.isGitopia() { // a push there may start no other transport, so it reaches no other target
+		r.Targets = slices.DeleteFunc(r.Targets, offGitopia)
+	}
+	return r
+}
+
 // findRemote returns the remote of that name or, for "", the usual one. With
 // anyURL, the name can also be a URL or a path.
 func findRemote(ctx context.Context, w *workspace.Workspace, name string, anyURL bool) (*remote, error) {
@@ -47,17 +55,17 @@ func findRemote(ctx context.Context, w *workspace.Workspace, name string, anyURL
 	var sameURL *remote
 	for _, r := range remotes {
 		if r.Name == name {
-			return &remote{r, config}, nil
+			return newRemote(r, config), nil
 		}
 		if names = append(names, r.Name); sameURL == nil && (r.URLs[0] == name || r.URLs[0] == location) {
-			sameURL = &remote{r, config}
+			sameURL = newRemote(r, config)
 		}
 	}
 	switch {
 	case sameURL != nil:
 		return sameURL, nil
 	case anyURL && location != "":
-		return &remote{git.Remote{Name: location, URLs: []string{location}}, config}, nil
+		return newRemote(config.RemoteAt(location), config), nil
 	}
 	missing := op.Errorf(RemoteNotFound, "there is no git remote named %.200q", git.Remote{Name: name}.String())
 	if len(names) == 0 {
@@ -96,15 +104,15 @@ func (r *remote) chosenRef(flag string) (string, error) {
 	return ref, nil
 }
 
-func (r *remote) isGitopia() bool {
-	return !slices.ContainsFunc(r.URLs, func(url string) bool { return !strings.HasPrefix(url, "gitopia://") })
-}
+func offGitopia(url string) bool { return !strings.HasPrefix(url, "gitopia://") }
+
+func (r *remote) isGitopia() bool { return !slices.ContainsFunc(r.URLs, offGitopia) }
 
 func (r *remote) defaultRef() string {
-	if strings.HasPrefix(r.URLs[0], "gitopia://") {
-		return BranchRef
+	if offGitopia(r.URLs[0]) {
+		return DefaultRef
 	}
-	return DefaultRef
+	return BranchRef
 }
 
 // transport returns the repository's own settings that bear on reaching a
