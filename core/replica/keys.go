@@ -82,16 +82,14 @@ func (x *exchange) nextKeyring() (*team.Keyring, error) {
 		return nil, nil
 	}
 	members := s.members()
-	if s.Team == nil {
+	if s.Team == nil { // whoever starts a team is in it, or its next key would lock them out
 		own, err := x.identities.Public()
-		switch {
-		case len(members) == 0 && len(own) == 0:
-			return nil, cmp.Or[error](err, op.Errorf(op.InvalidInput, "there is no key to encrypt to in %s", strings.Join(x.identities.Places(), ", ")).
-				Hintf("make one with 'ssh-keygen -t ed25519', or name one with 'git gcc recipients add KEY'"))
-		case len(members) == 0:
-			members = own[:1]
-		case slices.Equal(team.Without(members, own), members):
-			x.w.Call.Notify("no private key found here is among the recipients; add your own, or your other clones cannot read this memory")
+		if len(own) == 0 {
+			return nil, cmp.Or[error](err, op.Errorf(op.InvalidInput, "there is no private key of yours to encrypt to in %s", strings.Join(x.identities.Places(), ", ")).
+				Hintf("make one with 'ssh-keygen -t ed25519', or name yours with --identity FILE"))
+		}
+		if slices.Equal(team.Without(members, own), members) {
+			members = append(members, own[0])
 		}
 	}
 	return s.Team.Change(members)

@@ -39,7 +39,10 @@ func (x *exchange) pull(ctx context.Context) error {
 	}
 	news, err := x.mirror.since(ctx, known, tip)
 	if err == nil && news.whole && known != "" {
-		err = x.mirror.prune(ctx, tip) // the old history may have what was purged
+		// The old history may have what was purged. What it held is no longer
+		// there to count on, even if the new one does not open.
+		s.seen = seen{}
+		err = errors.Join(x.save(), x.mirror.prune(ctx, tip))
 	}
 	if err != nil {
 		return err

@@ -79,7 +79,7 @@ type pullInput struct {
 // pushInput keeps a person's choices to the command line.
 type pushInput struct {
 	remoteInput
-	Encrypt bool `json:"-" cli:"--encrypt" usage:"encrypt to the recipients or, if there are none, to your own key"`
+	Encrypt bool `json:"-" cli:"--encrypt" usage:"encrypt to your own key and to any recipients that were added"`
 	Plain   bool `json:"-" cli:"--ack-sensitive-context-risk" usage:"send plain text, which whoever can read the remote can read"`
 	Rewrite bool `json:"-" cli:"--rewrite" usage:"replace the ref's history, if the host refused that after a purge"`
 }

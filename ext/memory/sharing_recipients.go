@@ -23,9 +23,9 @@ var listRecipientsOp = op.New(op.Spec{
 var addRecipientsOp = op.New(op.Spec{
 	Command: "recipients add",
 	Summary: "Encrypt a remote's memory to more public keys.",
-	Doc: "The next push makes the change, and turns encryption on if it was off. A new recipient can read the whole history. " +
+	Doc: "The next push makes the change, and turns encryption on if it was off, to your own key too. A new recipient can read the whole history. " +
 		"Keys are ssh-ed25519, ssh-rsa or age, given as text or in files.",
-	Examples: []string{"recipients add ~/.ssh/id_ed25519.pub reviewer.pub"},
+	Examples: []string{"recipients add reviewer.pub"},
 	Effect:   op.LocalWrite,
 }, inWorkspace(func(ctx context.Context, w *workspace.Workspace, in *rosterChange) (*roster, error) {
 	return reportRoster(replica.AddRecipients(ctx, w, in.Remote, in.Keys))
