@@ -1,12 +1,16 @@
 package keys
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"gcc-toolkit/chain/prompt"
 	"gcc-toolkit/chain/wallet"
+	"gcc-toolkit/core/disk"
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 )
 
@@ -18,10 +22,29 @@ var backupOp = op.New(op.Spec{
 		"agent's transcript might keep them. 'wallet create --recover' takes them back.",
 	Examples: []string{"wallet backup", "wallet backup /media/stick/gitopia.txt"},
 	Effect:   op.LocalWrite,
-}, withWallet(backup))
+}, func(ctx context.Context, c *op.Call, in *backupInput) (op.Result, error) {
+	if err := checkPlace(ctx, in.File); err != nil {
+		return nil, err
+	}
+	return withWallet(backup)(ctx, c, in)
+})
 
 type backupInput struct {
-	File string `json:"file" cli:"FILE" help:"write them to this new file instead"`
+	File string `json:"file" cli:"FILE" help:"write them to this new file instead, outside any git worktree"`
+}
+
+// checkPlace keeps the words out of worktrees, where one commit of all changes
+// would publish them for good.
+func checkPlace(ctx context.Context, file string) error {
+	if file == "" {
+		return nil
+	}
+	folder, _ := os.Getwd() // without it, writing fails too
+	if repo, err := git.Find(ctx, filepath.Dir(disk.Resolve(folder, file))); err == nil && repo.Top != "" {
+		return op.Errorf(op.InvalidInput, "%s is in the git worktree %s, from where a commit could publish the words", file, repo.Top).
+			Hintf("name a file outside it, or none to see them on the terminal")
+	}
+	return nil
 }
 
 func backup(o *owner, in *backupInput) (op.Result, error) {
