@@ -59,6 +59,11 @@ func tidy(ctx context.Context, f *forge.Forge, in *tidyInput) (*handoff.Tidied, 
 	}
 	return handoff.Tidy(f.Op, w, func(branch, address string) (*handoff.Ended, error) {
 		pull, err := find(branch, address)
+		if pull.GetState() == pb.PullRequest_CLOSED {
+			var all []*pb.PullRequest
+			all, err = own()
+			pull = survivor(pull, all)
+		}
 		if err != nil || pull == nil || pull.State == pb.PullRequest_OPEN {
 			return nil, err
 		}
@@ -67,4 +72,20 @@ func tidy(ctx context.Context, f *forge.Forge, in *tidyInput) (*handoff.Tidied, 
 			At: time.Unix(max(pull.MergedAt, pull.ClosedAt), 0), Merged: pull.State == pb.PullRequest_MERGED, Commit: pull.MergeCommitSha,
 		}, nil
 	})
+}
+
+// survivor returns the pull request in which a closed one's work went on: another
+// from its branch that is open, or was merged since it was made. Else it is that one.
+func survivor(closed *pb.PullRequest, all []*pb.PullRequest) *pb.PullRequest {
+	found := closed
+	for _, p := range all {
+		switch head := p.GetHead(); {
+		case head.GetRepositoryId() != closed.GetHead().GetRepositoryId() || head.GetBranch() != closed.GetHead().GetBranch():
+		case p.State == pb.PullRequest_OPEN:
+			return p
+		case p.State == pb.PullRequest_MERGED && p.MergedAt >= closed.CreatedAt:
+			found = p
+		}
+	}
+	return found
 }
