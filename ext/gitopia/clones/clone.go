@@ -18,7 +18,7 @@ import (
 var Ops = []*op.Op{cloneOp, syncOp, pushOp}
 
 type cloneInput struct {
-	URL    string `json:"repo_url" cli:"REPO" required:"true" help:"OWNER/NAME or gitopia://OWNER/NAME"`
+	URL    string `json:"repo_url" cli:"REPO" required:"true" help:"OWNER/NAME or gitopia://OWNER/NAME" usage:"OWNER/NAME, gitopia://OWNER/NAME, or the name of one of your own"`
 	Path   string `json:"local_path" cli:"FOLDER" help:"in the workspace; default: its name" usage:"where to put it; default: its name"`
 	Branch string `json:"branch" cli:"--branch -b" usage:"check out this branch or tag"`
 	Depth  int    `json:"depth" min:"0" usage:"take only this many commits"`
@@ -43,6 +43,9 @@ var cloneOp = forge.New(op.Spec{
 }, clone)
 
 func clone(ctx context.Context, f *forge.Forge, in *cloneInput) (*cloned, error) {
+	if me, err := f.Me(); err == nil && !strings.Contains(in.URL, "/") {
+		in.URL = f.Node.Name(ctx, me) + "/" + strings.TrimSpace(in.URL)
+	}
 	remote, err := transport.Open(ctx, f.Call, in.URL)
 	if err != nil {
 		return nil, err

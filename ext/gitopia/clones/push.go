@@ -43,6 +43,9 @@ func push(ctx context.Context, f *forge.Forge, in *pushInput) (*pushed, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Branch == "HEAD" {
+		in.Branch = ""
+	}
 	// A held push means this branch, whatever is checked out by then.
 	if in.Branch, err = c.Branch(ctx, "branch", in.Branch); err != nil {
 		return nil, err
