@@ -21,6 +21,7 @@ type Hold struct {
 	ID string `json:"pending_id"`
 	Signer
 	Digest  string    `json:"digest"`
+	Terms   string    `json:"terms,omitempty"` // what was asked for that the digest leaves out
 	Expires time.Time `json:"expires_at"`
 	Origin  Origin    `json:"origin"`
 
@@ -42,16 +43,20 @@ type Origin struct {
 }
 
 // Hold keeps h, and gives it an id. If the same request is held already, h
-// becomes that one. The caller holds the lock.
+// becomes that one, or replaces it if its terms differ. The caller holds the lock.
 func (l *Ledger) Hold(h *Hold) error {
 	held, err := l.Held()
 	if err != nil {
 		return err
 	}
+	var replaced string
 	for _, other := range held {
 		if other.Signer == h.Signer && other.Digest == h.Digest && slices.Equal(other.Risks, h.Risks) && other.Origin.Client == h.Origin.Client {
-			*h = *other
-			return nil
+			if other.Terms == h.Terms {
+				*h = *other
+				return nil
+			}
+			replaced = other.ID
 		}
 	}
 	if len(held) >= maxHeld {
@@ -65,7 +70,7 @@ func (l *Ledger) Hold(h *Hold) error {
 		return err
 	}
 	return l.write(func(db *sqlite.Conn) error {
-		db.Exec(`DELETE FROM held WHERE expires <= ?`, since(0))
+		db.Exec(`DELETE FROM held WHERE expires <= ? OR id = ?`, since(0), replaced)
 		db.Exec(`INSERT INTO held VALUES (?, ?, ?, ?, ?, 0, ?)`, h.ID, h.Chain, h.Wallet, h.Digest, h.Expires.UnixMilli(), string(record))
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -75,6 +76,14 @@ func Says(err error, words string) bool {
 func missing(err error, format string, args ...any) error {
 	if IsNotFound(err) {
 		return op.Errorf(op.NotFound, "there is no %s", fmt.Sprintf(format, args...))
+	}
+	return err
+}
+
+// missingIn is missing for a number in a repository. In a fork, the parent's was likely meant.
+func missingIn(err error, what string, number uint64, repo *pb.Repository) error {
+	if err = missing(err, "%s %d in %s", what, number, repo.GetName()); IsNotFound(err) && repo.GetFork() {
+		return op.AsError(err).Hintf("that is a fork: name its parent with --repo OWNER/NAME, or add that as the remote upstream")
 	}
 	return err
 }

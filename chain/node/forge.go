@@ -21,13 +21,13 @@ func (c *Client) RepositoryByID(ctx context.Context, id uint64) (*pb.Repository,
 // Issue returns an issue by its number.
 func (c *Client) Issue(ctx context.Context, repo *pb.Repository, number uint64) (*pb.Issue, error) {
 	reply, err := c.Gitopia.RepositoryIssue(ctx, &pb.NumberRequest{Owner: repo.GetOwner().GetId(), Name: repo.GetName(), Iid: number})
-	return reply.GetIssue(), missing(err, "issue %d in %s", number, repo.GetName())
+	return reply.GetIssue(), missingIn(err, "issue", number, repo)
 }
 
 // PullRequest returns a pull request by its number.
 func (c *Client) PullRequest(ctx context.Context, repo *pb.Repository, number uint64) (*pb.PullRequest, error) {
 	reply, err := c.Gitopia.RepositoryPullRequest(ctx, &pb.NumberRequest{Owner: repo.GetOwner().GetId(), Name: repo.GetName(), Iid: number})
-	return reply.GetPullRequest(), missing(err, "pull request %d in %s", number, repo.GetName())
+	return reply.GetPullRequest(), missingIn(err, "pull request", number, repo)
 }
 
 // Branch returns a branch by its name.
@@ -104,4 +104,21 @@ func (c *Client) Comments(repo *pb.Repository, parent pb.CommentParent, number u
 		reply, err := list(ctx, &pb.CommentsRequest{RepositoryId: repo.GetId(), Iid: number, Pagination: Window(offset, limit)})
 		return reply.GetComments(), err
 	}
+}
+
+// Head returns the branch that a pull request comes from.
+func (c *Client) Head(ctx context.Context, repoID, number uint64) (*pb.Branch, error) {
+	base, err := c.RepositoryByID(ctx, repoID)
+	if err != nil {
+		return nil, err
+	}
+	pull, err := c.PullRequest(ctx, base, number)
+	if err != nil {
+		return nil, err
+	}
+	from, err := c.RepositoryByID(ctx, pull.GetHead().GetRepositoryId())
+	if err != nil {
+		return nil, err
+	}
+	return c.Branch(ctx, from, pull.GetHead().GetBranch())
 }

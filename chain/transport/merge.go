@@ -125,7 +125,11 @@ func (m *Merge) first(provider string) tx.Request {
 	invoke := func(provider string) proto.Message {
 		return &pb.MsgInvokeMergePullRequest{Creator: m.me, RepositoryId: m.Repo.Id, Iid: m.Pull.Iid, Provider: provider, BaseCommitSha: m.tips.Base}
 	}
-	r := tx.Request{Identity: []proto.Message{invoke(""), &pb.Ref{Name: m.Pull.GetHead().GetBranch(), Sha: m.tips.Head}}}
+	head := &pb.Ref{Name: m.Pull.GetHead().GetBranch(), Sha: m.tips.Head}
+	r := tx.Request{
+		Identity: []proto.Message{invoke(""), head},
+		Work:     []string{fmt.Sprintf("Merge the branch %q, at %s, into %q", head.Name, head.Sha, m.Pull.GetBase().GetBranch())},
+	}
 	if provider != "" {
 		r.Msgs = []proto.Message{invoke(provider)}
 	}

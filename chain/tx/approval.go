@@ -51,7 +51,7 @@ func (c *Call) hold(d *draft, v *verdict) error {
 		return err
 	}
 	h := &ledger.Hold{
-		Signer: d.signer, Digest: d.digest, Expires: time.Now().Add(c.Config.ApprovalTTL).UTC(),
+		Signer: d.signer, Digest: d.digest, Terms: d.Terms, Expires: time.Now().Add(c.Config.ApprovalTTL).UTC(),
 		Origin: ledger.Origin{Operation: c.Op.Op.Name(), Input: input, Dir: c.Op.Dir, Client: c.Op.Client, Shell: c.Op.Terminal != nil},
 		Risks:  v.risks, Messages: d.words(), Locked: d.wallet.Locked(),
 	}

@@ -78,6 +78,9 @@ func (c *Call) decideOnce(ctx context.Context, d *draft, measure func(context.Co
 			return err
 		}
 		c.Releasing = nil
+		if v.held && (v.hold.Digest != d.digest || !slices.Equal(v.hold.Risks, v.risks)) {
+			c.Op.Notify("This has changed since it was held as %.8s, so that approval does not count. Read it again before you approve it.", v.hold.ID)
+		}
 	}
 	if v.held {
 		return c.hold(d, v)
@@ -97,7 +100,7 @@ func (c *Call) judge(d *draft, used ledger.Usage) (*verdict, error) {
 			v.hold = h
 		}
 	}
-	cleared, approved := slices.Clone(c.cleared), v.hold != nil && v.hold.Digest == d.digest
+	cleared, approved := slices.Clone(c.cleared), v.hold != nil && d.matches(v.hold)
 	if approved {
 		cleared = append(cleared, v.hold.Risks...)
 	}

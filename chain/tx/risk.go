@@ -120,13 +120,13 @@ func (in *inspector) inspect(m proto.Message) {
 	case *pb.MsgRemoveDaoRepositoryCollaborator:
 		in.controls("Remove %s from the collaborators of %s", in.who(m.User), in.repository(m.RepositoryId))
 	case *pb.MsgUpdateDaoConfig:
-		in.controls("Change what needs a proposal in %s", in.who(m.Id))
+		in.changesRules(m)
 	case *group.MsgUpdateGroupMembers:
 		for _, member := range m.MemberUpdates {
 			if strings.Trim(member.Weight, "0.") == "" {
-				in.controls("Remove %s from the DAO of group %d", in.who(member.Address), m.GroupId)
+				in.controls("Remove %s from %s", in.who(member.Address), in.group(m.GroupId))
 			} else {
-				in.controls("Make %s a member of the DAO of group %d, with weight %s", in.who(member.Address), m.GroupId, member.Weight)
+				in.controls("Make %s a member of %s, with weight %s", in.who(member.Address), in.group(m.GroupId), member.Weight)
 			}
 		}
 	case *group.MsgSubmitProposal:
@@ -138,6 +138,14 @@ func (in *inspector) inspect(m proto.Message) {
 	case *group.MsgExec:
 		in.backs(m.ProposalId)
 	}
+}
+
+// changesRules names every rule, as the message lifts those that it leaves out.
+func (in *inspector) changesRules(m *pb.MsgUpdateDaoConfig) {
+	c, needs := m.GetConfig(), map[bool]string{true: "a proposal", false: "NO proposal"}
+	in.controls("Set the rules of %s: merges need %s, releases %s, collaborators %s, and deletions %s", in.who(m.Id),
+		needs[c.GetRequirePullRequestProposal()], needs[c.GetRequireReleaseProposal()],
+		needs[c.GetRequireCollaboratorProposal()], needs[c.GetRequireRepositoryDeletionProposal()])
 }
 
 func (in *inspector) backs(id uint64) {
@@ -211,6 +219,15 @@ func (in *inspector) who(someone string) string {
 		return fmt.Sprintf("%s (%s)", name, addr)
 	}
 	return addr
+}
+
+// group names a group's DAO. Its metadata is that name, but anyone can write it.
+func (in *inspector) group(id uint64) string {
+	reply, _ := in.node.Group.GroupInfo(in.ctx, &group.QueryGroupInfoRequest{GroupId: id}) // the id stands without it
+	if dao, _ := in.node.Dao(in.ctx, reply.GetInfo().GetMetadata()); dao != nil && dao.GroupId == id {
+		return fmt.Sprintf("the DAO %s (group %d)", dao.Name, id)
+	}
+	return fmt.Sprintf("group %d", id)
 }
 
 func (in *inspector) repository(id *pb.RepositoryId) string {

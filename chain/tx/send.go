@@ -56,6 +56,7 @@ func (c *Call) Send(ctx context.Context, r Request) (*Receipt, error) {
 	if err := c.prepare(ctx, d); err != nil {
 		return nil, err
 	}
+	d.final = true
 	var sent *ledger.Sent
 	err = c.decide(ctx, d, c.simulate, func(v *verdict) (err error) {
 		sent, err = c.broadcast(ctx, d, v)

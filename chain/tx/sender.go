@@ -70,10 +70,13 @@ type Request struct {
 	// Identity, if set, stands for Msgs where it is asked whether this is the
 	// request that was approved, or that an earlier run left unsettled.
 	Identity []proto.Message
+	// Terms is what was asked for that Identity leaves out, as it was typed. A
+	// request on new terms takes the place of the one that is held.
+	Terms string
 	// Risks are those that the messages do not show, such as a charge for storage.
 	Risks []Risk
-	// Work tells a person of the other steps, whose own messages cannot be
-	// made yet. It is for [Call.Clear].
+	// Work tells a person what the messages do not, such as the other steps of a
+	// call, whose own messages cannot be made yet.
 	Work []string
 }
 
@@ -162,6 +165,14 @@ type draft struct {
 	digest   string
 	risks    []Risk
 	purse    purse
+	final    bool // it is to be sent as it is, so all its risks are known
+}
+
+// matches reports whether the request is still what a hold showed. One that
+// would no longer pay someone is not.
+func (d *draft) matches(h *ledger.Hold) bool {
+	gone := func(risk string) bool { return !slices.Contains(Texts(d.risks), risk) }
+	return h.Digest == d.digest && (!d.final || !slices.ContainsFunc(h.Risks, gone))
 }
 
 func (c *Call) begin(ctx context.Context, r Request) (d *draft, err error) {

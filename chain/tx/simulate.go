@@ -141,6 +141,14 @@ func expectedSequence(err error) (expected uint64, ok bool) {
 	return 0, false
 }
 
+// meanings are for the chain's reasons that mislead, or name no way on.
+var meanings = []struct{ reason, hint string }{
+	{"store vote: unique constraint", "this wallet has voted already, as whoever proposes usually has, and a vote cannot be changed; 'git gitopia dao exec' (dao_exec) runs a proposal that has passed"},
+	{"voter address: ", "only the DAO's members can vote"},
+	{"contains open PR", "a linked pull request, even a closed or merged one, keeps a bounty from being withdrawn or ending sooner; closing the issue refunds it"},
+	{"more then 1 assignee", "remove the other assignees with 'git gitopia issue edit --remove-assignee' (update_issue)"},
+}
+
 // explain adds what the chain's reason for a refusal leaves out.
 func (c *Call) explain(ctx context.Context, d *draft, err error) error {
 	refusal, ok := errors.AsType[*node.Refusal](err)
@@ -148,6 +156,11 @@ func (c *Call) explain(ctx context.Context, d *draft, err error) error {
 		return err
 	}
 	failure := op.AsError(refusal).Hintf("nothing was sent or paid")
+	for _, m := range meanings {
+		if strings.Contains(refusal.Reason, m.reason) {
+			return failure.Hintf("nothing was sent or paid; %s", m.hint)
+		}
+	}
 	if strings.Contains(refusal.Reason, "insufficient funds") {
 		failure.Code = Unfunded
 	} else if _, err := c.Node.User(ctx, d.signer.Wallet); node.IsNotFound(err) && !has[*pb.MsgCreateUser](d.Msgs) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/e2e/gitopia/world"
@@ -49,6 +50,26 @@ func TestMergeByProposal(t *testing.T) {
 			p.CheckStored(p.repo)
 		})
 	}
+}
+
+// A proposal's message names no commit of the pull request.
+func TestVotesDoNotCoverALaterPush(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	second := p.User()
+	_, merge := p.underDAO(second)
+	first := merge(p.owner).Proposal
+	second.Run("git", "gitopia", "dao", "vote", fmt.Sprint(first), "yes")
+
+	time.Sleep(1100 * time.Millisecond) // the chain dates a push in seconds
+	p.git("switch", "--quiet", "fix")
+	p.commit("unseen.txt", "Nobody voted for this\n")
+	p.git("push", "origin", "fix")
+	p.fails("pushed to since it was proposed", "gitopia", "dao", "exec", fmt.Sprint(first))
+	again := merge(p.owner)
+	equal(t, "merged on the old votes", again.Merged, false)
+	second.Run("git", "gitopia", "dao", "vote", fmt.Sprint(again.Proposal), "yes")
+	equal(t, "merged on new ones", merge(second).Merged, true)
 }
 
 // A provider offers a DAO's merge commit to whoever paid the fee.

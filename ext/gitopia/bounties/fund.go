@@ -77,7 +77,7 @@ var createOp = forge.Write(op.Spec{
 		return &changed{forge.Confirmed(r, "Bounty %d holds %s for issue %d of %s.", made.Id, node.Coins(amount), issue.Iid, &in.Repo), made.Id}, err
 	}, m)
 	// A second try comes later, and so has another expiry. It must not pay again.
-	plan.Identity = []proto.Message{proto.Clone(m)}
+	plan.Identity, plan.Terms = []proto.Message{proto.Clone(m)}, in.Expiry
 	m.Expiry, err = in.settle()
 	return plan, err
 })

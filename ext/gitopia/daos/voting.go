@@ -62,12 +62,19 @@ var proposeOp = forge.Write(op.Spec{
 	}, msgs)
 })
 
-// deciding plans a message that may run a proposal.
-func deciding(ctx context.Context, f *forge.Forge, id uint64, m proto.Message, format string, args ...any) (*forge.Plan, error) {
-	proposal, err := f.Node.Proposal(ctx, id)
+// deciding plans a message about a proposal. Backs says that it may pass or run it.
+func deciding(ctx context.Context, f *forge.Forge, p *group.Proposal, backs bool, m proto.Message, format string, args ...any) (*forge.Plan, error) {
+	if backs {
+		if outdated, err := f.Outdated(ctx, p); err != nil {
+			return nil, err
+		} else if outdated != "" {
+			return nil, op.Errorf(op.Conflict, "proposal %d is out of date, as %s", p.Id, outdated).
+				Hintf("read its diff again; 'git gitopia pr merge' (merge_pull_request) proposes it anew")
+		}
+	}
 	return forge.Sending(func(r *tx.Receipt) (op.Result, error) {
-		return forge.Outcome(r, id, msg.Unpack(proposal.Messages), format, args...)
-	}, m), err
+		return forge.Outcome(r, p.Id, msg.Unpack(p.Messages), format, args...)
+	}, m), nil
 }
 
 type voteInput struct {
@@ -83,9 +90,13 @@ var voteOp = forge.Write(op.Spec{
 	Summary:  "Vote on a proposal. Backing one that moves coins or control needs approval.",
 	Examples: []string{"dao vote 1 yes --exec-try"},
 }, func(ctx context.Context, f *forge.Forge, me string, in *voteInput) (*forge.Plan, error) {
+	p, err := f.Node.Proposal(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
 	option := group.VoteOption(group.VoteOption_value["VOTE_OPTION_"+strings.ToUpper(in.Option)])
-	return deciding(ctx, f, in.ID, &group.MsgVote{ProposalId: in.ID, Voter: me, Option: option, Metadata: in.Metadata, Exec: execution(in.Try)},
-		"Voted %s on proposal %d.", in.Option, in.ID)
+	return deciding(ctx, f, p, in.Try || option == group.VoteOption_VOTE_OPTION_YES,
+		&group.MsgVote{ProposalId: in.ID, Voter: me, Option: option, Metadata: in.Metadata, Exec: execution(in.Try)}, "Voted %s on proposal %d.", in.Option, in.ID)
 })
 
 var execOp = forge.Write(op.Spec{
@@ -95,5 +106,15 @@ var execOp = forge.Write(op.Spec{
 	Doc:      "One that moves coins or control needs approval. If its messages would fail, nothing is sent.",
 	Examples: []string{"dao exec 1"},
 }, func(ctx context.Context, f *forge.Forge, me string, in *Ref) (*forge.Plan, error) {
-	return deciding(ctx, f, in.ID, &group.MsgExec{ProposalId: in.ID, Executor: me}, "Called for proposal %d.", in.ID)
+	p, err := f.Node.Proposal(ctx, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	// The chain would take a fee, do nothing, and report the first run's success.
+	if p.ExecutorResult == group.ProposalExecutorResult_PROPOSAL_EXECUTOR_RESULT_SUCCESS {
+		return forge.Sending(func(r *tx.Receipt) (op.Result, error) {
+			return &forge.Proposed{Sent: forge.Confirmed(r, "Proposal %d has run already; nothing was sent.", p.Id), ID: p.Id, Executed: true}, nil
+		}), nil
+	}
+	return deciding(ctx, f, p, true, &group.MsgExec{ProposalId: in.ID, Executor: me}, "Called for proposal %d.", in.ID)
 })

@@ -55,6 +55,26 @@ func (f *Forge) Submit(proposal *group.MsgSubmitProposal, msgs []proto.Message) 
 	}, proposal), err
 }
 
+// Outdated says why a proposal to merge no longer stands for what was proposed,
+// or returns "". Its message names no commit of the pull request, so running it
+// would merge whatever has been pushed since.
+func (f *Forge) Outdated(ctx context.Context, p *group.Proposal) (why string, _ error) {
+	for _, m := range msg.Unpack(p.GetMessages()) {
+		merge, ok := m.(*pb.MsgInvokeDaoMergePullRequest)
+		if !ok {
+			continue
+		}
+		head, err := f.Node.Head(ctx, merge.RepositoryId, merge.Iid)
+		if err != nil {
+			return "", err
+		}
+		if head.GetUpdatedAt() > p.GetSubmitTime().GetSeconds() {
+			return fmt.Sprintf("pull request %d has been pushed to since it was proposed", merge.Iid), nil
+		}
+	}
+	return "", nil
+}
+
 // Outcome tells what became of a proposal that carries msgs. One whose messages
 // failed is an error, though its transaction succeeded.
 func Outcome(r *tx.Receipt, id uint64, msgs []proto.Message, format string, args ...any) (*Proposed, error) {
@@ -72,7 +92,7 @@ func Outcome(r *tx.Receipt, id uint64, msgs []proto.Message, format string, args
 			}
 		}
 	default:
-		out.Message += fmt.Sprintf(" It has not run: 'git gitopia dao vote %d yes --exec-try' adds a vote, and 'dao exec %[1]d' runs it once it has passed.", id)
+		out.Message += fmt.Sprintf(" It has not run: other members vote with 'git gitopia dao vote %d yes --exec-try', and 'dao exec %[1]d' runs it once it has passed.", id)
 	}
 	return out, nil
 }

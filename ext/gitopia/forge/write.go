@@ -24,6 +24,8 @@ type Plan struct {
 	// Converges says that the messages follow from what the chain lacks. An
 	// earlier run's transaction is then no answer, and the plan is made again.
 	Converges bool
+	// Sets names the state that it was asked to leave, if any. A batch sets each once.
+	Sets string
 	// Done makes the result. Its receipt is empty if nothing was sent.
 	Done func(*tx.Receipt) (op.Result, error)
 }

@@ -3,6 +3,7 @@ package issues
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"gcc-toolkit/chain/pb"
@@ -99,7 +100,12 @@ func update(ctx context.Context, f *forge.Forge, me string, in *updateInput) (*f
 		}
 		return &updated{forge.Confirmed(r, "Updated issue %d, which is %s.", n, forge.State(now.State)), now.State}, err
 	}}
+	if in.Toggle || in.State != "" {
+		plan.Sets = fmt.Sprintf("the state of issue %d of repository %d", n, id)
+	}
 	plan.Add(toggles, &pb.MsgToggleIssueState{Creator: me, RepositoryId: id, Iid: n, CommentBody: in.Comment})
+	// The chain keeps that comment only on closing.
+	plan.Add(toggles && !isOpen && in.Comment != "", &pb.MsgCreateComment{Creator: me, RepositoryId: id, Parent: pb.CommentParent_COMMENT_PARENT_ISSUE, ParentIid: n, Body: in.Comment})
 	plan.Add(in.Title != "" && in.Title != issue.Title, &pb.MsgUpdateIssueTitle{Creator: me, RepositoryId: id, Iid: n, Title: in.Title})
 	if in.Description != nil {
 		plan.Add(*in.Description != issue.Description, &pb.MsgUpdateIssueDescription{Creator: me, RepositoryId: id, Iid: n, Description: *in.Description})

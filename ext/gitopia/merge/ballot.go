@@ -23,7 +23,7 @@ type ballot struct {
 	receipt *tx.Receipt // empty if nothing was sent
 }
 
-// ask makes the proposal, unless there is one: that it runs, if it has passed.
+// ask makes the proposal, unless there is one for these commits: that it runs, if it has passed.
 func (b *ballot) ask(ctx context.Context, direct tx.Request) (asked bool, err error) {
 	wanted := direct.Msgs[0].(*pb.MsgInvokeMergePullRequest)
 	b.receipt = &tx.Receipt{}
@@ -32,8 +32,19 @@ func (b *ballot) ask(ctx context.Context, direct tx.Request) (asked bool, err er
 		return false, err
 	}
 	if len(open) > 0 {
-		b.id = open[len(open)-1].Id
-		b.receipt, err = b.f.Send(ctx, tx.Request{Msgs: []proto.Message{&group.MsgExec{ProposalId: b.id, Executor: wanted.Creator}}, Identity: direct.Identity})
+		last := open[len(open)-1]
+		switch outdated, err := b.f.Outdated(ctx, last); {
+		case err != nil:
+			return false, err
+		case outdated != "":
+			b.f.Op.Notify("The votes on proposal %d do not count, as %s.", last.Id, outdated)
+		default:
+			b.id = last.Id
+		}
+	}
+	if b.id != 0 {
+		direct.Msgs = []proto.Message{&group.MsgExec{ProposalId: b.id, Executor: wanted.Creator}}
+		b.receipt, err = b.f.Send(ctx, direct)
 		if errors.Is(err, tx.ErrNotPassed) {
 			b.receipt, err = &tx.Receipt{}, nil
 		}
@@ -53,8 +64,8 @@ func (b *ballot) propose(ctx context.Context, direct tx.Request, m *pb.MsgInvoke
 	if err != nil {
 		return err
 	}
-	plan.Identity = direct.Identity
-	if b.receipt, err = b.f.Send(ctx, plan.Request); err != nil {
+	direct.Msgs = plan.Msgs
+	if b.receipt, err = b.f.Send(ctx, direct); err != nil {
 		return err
 	}
 	var made group.MsgSubmitProposalResponse

@@ -66,6 +66,9 @@ func merge(ctx context.Context, f *forge.Forge, in *input) (*output, error) {
 		}
 	}
 	merged, err := m.Run(ctx)
+	if merged == nil && len(stakes) > 0 && pull.State == pb.PullRequest_OPEN {
+		_ = pulls.Warn(ctx, f, repo, pull.Creator, pb.Numbers(pull.Issues)) // only advice, while there is time for it
+	}
 	switch {
 	case err != nil:
 		return nil, err

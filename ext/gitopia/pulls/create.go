@@ -84,7 +84,7 @@ func (in *CreateInput) Plan(ctx context.Context, f *forge.Forge, me string, base
 	m.LabelIds, errs[0] = forge.Labels(base, in.Labels)
 	m.Reviewers, errs[1] = f.People(ctx, in.Reviewers)
 	m.Assignees, errs[2] = f.People(ctx, in.Assignees)
-	errs[3] = warn(ctx, f, base, me, in.Issues)
+	errs[3] = Warn(ctx, f, base, me, in.Issues)
 	if in.Preview {
 		return preview(in.Title, in.Description, in.Issues), cmp.Or(errs[:]...)
 	}

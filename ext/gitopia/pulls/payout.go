@@ -25,8 +25,8 @@ func payout(ctx context.Context, f *forge.Forge, repo *pb.Repository, author str
 	return paid, unpaid, err
 }
 
-// warn tells the author of a pull request about bounties that merging it would not pay.
-func warn(ctx context.Context, f *forge.Forge, repo *pb.Repository, author string, linked []uint64) error {
+// Warn tells of the bounties that merging an author's pull request would not pay.
+func Warn(ctx context.Context, f *forge.Forge, repo *pb.Repository, author string, linked []uint64) error {
 	_, unpaid, err := payout(ctx, f, repo, author, linked)
 	for _, warning := range unpaid {
 		f.Op.Notify("%s", warning)

@@ -22,19 +22,48 @@ func (in *CreateInput) sides(ctx context.Context, f *forge.Forge, me string) (ba
 	if err != nil {
 		return nil, nil, err
 	}
+	var found []*pb.Repository
 	for _, head := range heads {
 		if _, err := f.Node.Branch(ctx, head, in.Head); err != nil && !node.IsNotFound(err) {
 			return nil, nil, err
 		} else if err == nil && (head.Id != base.Id || in.Head != in.Base) {
-			in.HeadRepo = f.Node.Title(ctx, head)
-			return base, head, nil
+			found = append(found, head)
 		}
+	}
+	if len(found) > 0 {
+		if head, err = likeliest(ctx, f, base, found); err == nil {
+			in.HeadRepo = f.Node.Title(ctx, head)
+		}
+		return base, head, err
 	}
 	if in.Head == in.Base {
 		return nil, nil, op.BadField("head_branch", "is %s, the base itself", in.Head).Hintf("do the work on another branch, or in a fork")
 	}
 	return nil, nil, op.Errorf(op.NotFound, "the branch %s has not been pushed to %s or to a fork of it", in.Head, &in.Repo).
 		Hintf("'git gitopia push' (git_push) sends it; name someone else's fork as OWNER:BRANCH")
+}
+
+// likeliest returns the first of the repositories that have the branch. Of one
+// owner's several forks, it is the one that the checkout has as a remote.
+func likeliest(ctx context.Context, f *forge.Forge, base *pb.Repository, found []*pb.Repository) (*pb.Repository, error) {
+	first := found[0]
+	twins := slices.DeleteFunc(found, func(r *pb.Repository) bool {
+		return r.Id == base.Id || r.GetOwner().GetId() != first.GetOwner().GetId()
+	})
+	if first.Id == base.Id || len(twins) == 1 {
+		return first, nil
+	}
+	remotes, err := remoteRepositories(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	for _, remote := range remotes {
+		if slices.ContainsFunc(twins, func(r *pb.Repository) bool { return r.Id == remote.Id }) {
+			return remote, nil
+		}
+	}
+	return nil, op.BadField("head_repo", "is needed, as both %s and %s have the branch", f.Node.Title(ctx, first), f.Node.Title(ctx, twins[1])).
+		Hintf("name the fork with --head-repo, or run this in its clone")
 }
 
 // Base returns the repository that a pull request goes to. If none was named

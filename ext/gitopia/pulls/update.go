@@ -89,13 +89,16 @@ func Update(ctx context.Context, f *forge.Forge, me string, in *UpdateInput) (*f
 		return forge.Confirmed(r, "Updated pull request %d, which is %s.", n, forge.State(cmp.Or(state, pull.State.String()))), nil
 	}}
 	plan.Add(state != "" && state != pull.State.String(), &pb.MsgSetPullRequestState{Creator: me, RepositoryId: id, Iid: n, State: state, CommentBody: in.Comment})
+	// The chain keeps that comment only on closing.
+	plan.Add(state == pb.PullRequest_OPEN.String() && pull.State == pb.PullRequest_CLOSED && in.Comment != "",
+		&pb.MsgCreateComment{Creator: me, RepositoryId: id, Parent: pb.CommentParent_COMMENT_PARENT_PULL_REQUEST, ParentIid: n, Body: in.Comment})
 	plan.Add(in.Title != "" && in.Title != pull.Title, &pb.MsgUpdatePullRequestTitle{Creator: me, RepositoryId: id, Iid: n, Title: in.Title})
 	plan.Add(description != pull.Description, &pb.MsgUpdatePullRequestDescription{Creator: me, RepositoryId: id, Iid: n, Description: description})
 	for _, issue := range slices.Compact(slices.Sorted(slices.Values(in.Issues))) {
 		plan.Add(!slices.Contains(pb.Numbers(pull.Issues), issue), &pb.MsgLinkPullRequestIssueByIid{Creator: me, RepositoryId: id, PullRequestIid: n, IssueIid: issue})
 	}
 	if len(in.Issues) > 0 {
-		err = warn(ctx, f, repo, pull.Creator, in.Issues)
+		err = Warn(ctx, f, repo, pull.Creator, in.Issues)
 	}
 	return plan, err
 }

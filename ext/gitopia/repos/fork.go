@@ -3,6 +3,7 @@ package repos
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"gcc-toolkit/chain/node"
@@ -76,7 +77,7 @@ var forkingOp = forge.Write(op.Spec{
 	if err != nil {
 		return nil, err
 	}
-	plan := &forge.Plan{Converges: in.Allow != nil, Done: func(r *tx.Receipt) (op.Result, error) {
+	plan := &forge.Plan{Converges: in.Allow != nil, Sets: fmt.Sprintf("the forking of repository %d", repo.Id), Done: func(r *tx.Receipt) (op.Result, error) {
 		now := pb.MsgToggleRepositoryForkingResponse{AllowForking: repo.AllowForking}
 		if !r.IsEmpty() {
 			err = r.Decode(&now)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/core/op"
@@ -39,7 +40,7 @@ func (c catalog) batchOp() *op.Op {
 		Tool:    "batch_execute",
 		Summary: "Send up to 10 chain writes as one transaction: all or nothing. No pushes or merges.",
 		Doc: "Each is a tool's name and its parameters. They are planned against the chain as it is before the batch, so one\n" +
-			"cannot name an issue, a label or a proposal that an earlier one makes.",
+			"cannot name an issue, a label or a proposal that an earlier one makes, nor close or reopen the same issue.",
 		Examples: []string{`batch --operations '[{"tool":"create_label","params":{"label_name":"bug"}},{"tool":"create_issue","params":{"title":"The total is wrong"}}]'`},
 	}, c.plan)
 }
@@ -49,11 +50,14 @@ func (c catalog) plan(ctx context.Context, f *forge.Forge, me string, in *batchI
 	parts := make([]*forge.Plan, len(in.Steps))
 	for i := range in.Steps {
 		var err error
-		if parts[i], err = c.planStep(ctx, f, me, &in.Steps[i]); err != nil {
+		if parts[i], err = c.planStep(ctx, f, me, &in.Steps[i]); err == nil {
+			err = checkSets(parts[i], parts[:i])
+		}
+		if err != nil {
 			return nil, fmt.Errorf("operation %d, %.60s: %w", i+1, in.Steps[i].Tool, err)
 		}
 		whole.Msgs, whole.Identity = append(whole.Msgs, parts[i].Msgs...), append(whole.Identity, parts[i].Known()...)
-		whole.Converges = whole.Converges && parts[i].Converges
+		whole.Converges, whole.Terms = whole.Converges && parts[i].Converges, whole.Terms+parts[i].Terms+"\n"
 	}
 	whole.Done = func(r *tx.Receipt) (op.Result, error) {
 		out := &batched{Sent: forge.Confirmed(r, "Did all %d in one transaction.", len(parts)), Count: len(parts)}
@@ -68,6 +72,15 @@ func (c catalog) plan(ctx context.Context, f *forge.Forge, me string, in *batchI
 		return out, nil
 	}
 	return &whole, nil
+}
+
+// checkSets refuses to set one thing twice: the later plan would not know of the
+// earlier, and the chain's toggles would cancel out.
+func checkSets(p *forge.Plan, earlier []*forge.Plan) error {
+	if i := slices.IndexFunc(earlier, func(e *forge.Plan) bool { return p.Sets != "" && e.Sets == p.Sets }); i >= 0 {
+		return op.Errorf(op.InvalidInput, "operation %d sets %s too", i+1, p.Sets).Hintf("set it in only one of them")
+	}
+	return nil
 }
 
 // planStep leaves in the step the parameters as its plan settled them.
