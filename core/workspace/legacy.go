@@ -78,6 +78,12 @@ func (w *Workspace) takeIn() error {
 	if len(tops) == 0 {
 		return nil
 	}
+	// A store in the view's place is not the view, whatever was there before.
+	if slices.Contains(tops, w.viewTop) && w.loadViewState().Owned {
+		if err := w.saveViewState(new(viewState)); err != nil {
+			return err
+		}
+	}
 	return w.commit(func(tx *store.Tx) error {
 		m := &Memory{Tx: tx, Workspace: w, writable: true}
 		for _, top := range tops {
