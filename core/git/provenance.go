@@ -32,6 +32,18 @@ func (r *Repo) FilesSince(ctx context.Context, base, head, dir string) (files []
 	return files, err
 }
 
+// ObjectsAtTips returns the files and folders under dir that any ref, or any
+// worktree's HEAD, has now.
+func (r *Repo) ObjectsAtTips(ctx context.Context, dir string) (objects []File, err error) {
+	listed, err := r.Git().Output(ctx, "rev-list", "--objects", "--no-walk", "--sparse", "--all", "--", dir)
+	for line := range strings.SplitSeq(listed, "\n") {
+		if id, path, _ := strings.Cut(line, " "); strings.HasPrefix(path, dir+"/") {
+			objects = append(objects, File{id, path})
+		}
+	}
+	return objects, err
+}
+
 const submoduleMode = "160000"
 
 // ForeignPaths returns the paths under dir that some commit in head's history

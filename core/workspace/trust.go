@@ -203,9 +203,22 @@ func (m *Memory) takeInTrackedLegacy(admits func(path string) bool) (waiting int
 	return 0, m.adopt(filepath.Join(m.Top, view.Dir))
 }
 
+// recountCommitted forgets the commits that a reset or a deleted branch took away.
+func (m *Memory) recountCommitted() error {
+	if m.Repo == nil {
+		return nil
+	}
+	files, err := m.Repo.ObjectsAtTips(m.ctx, EventsDir)
+	if err == nil {
+		m.SetLocal(committedKey, "")
+		_, err = m.takeInBatches(files, func(string) bool { return false })
+	}
+	return err
+}
+
 // MendTracking has a gcc-mcp store that git tracks give way to event files, and
 // stages that change. Under the track policy it also writes again the files
-// that went before they were committed.
+// that went before they were committed, or with their commits.
 func (w *Workspace) MendTracking() error {
 	var legacy []string
 	err := w.Write(func(m *Memory) (err error) {
@@ -213,8 +226,9 @@ func (w *Workspace) MendTracking() error {
 			m.Call.Notify("%s", m.WhyWaiting(len(legacy)))
 			legacy = nil
 		}
-		if len(legacy) > 0 || m.Setting(Policy) == Track {
+		if err == nil && (len(legacy) > 0 || m.Setting(Policy) == Track) {
 			m.SetPolicy(Track)
+			err = m.recountCommitted()
 		}
 		return err
 	})
