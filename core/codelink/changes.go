@@ -62,15 +62,21 @@ func changed(ctx context.Context, repo *git.Repo) (paths []string, edited bool) 
 	return withoutMemory(paths), edited
 }
 
-// committed returns the files of the commits after since, up to HEAD. Without a
-// since that git still has, it returns those of HEAD alone.
+// committed returns the files of the user's commits after since, up to HEAD; a
+// pull brings others'. Without a since that git still has, only HEAD counts.
 func committed(ctx context.Context, repo *git.Repo, since string) []string {
+	identity, _ := repo.Git().Output(ctx, "var", "GIT_COMMITTER_IDENT") // without one, every commit counts
+	_, email, _ := strings.Cut(identity, "<")
+	email, _, _ = strings.Cut(email, " ")
 	log := func(revisions ...string) ([]string, error) {
-		return repo.Git().Records(ctx, slices.Concat([]string{"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--root"}, revisions, []string{"--"})...)
+		return repo.Git().Records(ctx, slices.Concat([]string{
+			"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--root",
+			"--no-mailmap", "--fixed-strings", "--committer=<" + email,
+		}, revisions, []string{"--"})...)
 	}
 	paths, err := log("--max-count=100", since+"..HEAD")
 	if err != nil || since == "" {
-		paths, _ = log("--max-count=1", "HEAD")
+		paths, _ = log("--no-walk", "HEAD")
 	}
 	slices.Sort(paths)
 	return withoutMemory(slices.Compact(paths))

@@ -77,7 +77,7 @@ func writersOf(newestFirst []Reason, names []string, line []byte, origin lineOri
 			continue
 		}
 		has := holds(e.Files[at].Lines, line)
-		if has && !had && (!first || !origin.predates(e, e.Files[at])) {
+		if has && !had && !origin.predates(e, e.Files[at], first) {
 			writers = append(writers, Reason{e, true})
 		}
 		first, had = false, has
@@ -94,7 +94,7 @@ type lineOrigin struct {
 }
 
 // blame starts git, which works while the checkpoints are read. In a long
-// history it is slow, and its answer is often not needed.
+// history it is slow, and its answer is not needed if none has the line.
 func blame(ctx context.Context, repo *git.Repo, path string, line int) lineOrigin {
 	ctx, cancel := context.WithCancel(ctx)
 	return lineOrigin{ctx, cancel, repo, meanwhile(func() string {
@@ -113,14 +113,20 @@ func (o lineOrigin) stop() {
 	o.commit()
 }
 
-// predates reports whether the line was there before the work of the first
-// checkpoint on its file: before HEAD, or at HEAD if that work was not committed.
-func (o lineOrigin) predates(e *store.Entry, file event.File) bool {
+// predates reports whether the line was there before a checkpoint's work. It was
+// if someone else committed it by then. For the first checkpoint on the file, it
+// also was if committed before HEAD, or at HEAD while that work was not.
+func (o lineOrigin) predates(e *store.Entry, file event.File, first bool) bool {
 	commit := o.commit()
 	if strings.Trim(commit, "0") == "" || e.Code.Head == "" {
 		return false
 	}
-	if commit == e.Code.Head {
+	people, _ := o.repo.Git().Output(o.ctx, "log", "--no-walk", "--no-show-signature", "--format=%an%n%cn", commit, "--")
+	own := strings.Contains(people, e.Author)
+	if own && !first {
+		return false
+	}
+	if own && commit == e.Code.Head {
 		var committed bytes.Buffer
 		err := o.repo.Git().Stream(o.ctx, &committed, "cat-file", "blob", commit+":"+file.Path)
 		hash, _ := digest(committed.Bytes())
