@@ -30,13 +30,14 @@ const (
 
 // Tree is a worktree as it is now. It reads nothing outside it.
 type Tree struct {
-	top   string
-	cache *versions
+	top    string
+	mapped func(path string) []string
+	cache  *versions
 }
 
 // NewTree returns the worktree at top, for one call.
 func NewTree(c *op.Call, top string) *Tree {
-	return &Tree{top, op.Kept[versions](c.Process)}
+	return &Tree{top, c.Mapped, op.Kept[versions](c.Process)}
 }
 
 // Path returns a path that was typed in dir as it is known from the top. One
@@ -53,19 +54,30 @@ func (t *Tree) Path(dir, typed string) string {
 }
 
 func (t *Tree) fromTop(dir, typed string) string {
-	full := typed
+	for _, full := range t.places(dir, typed) {
+		if relative, err := filepath.Rel(t.top, full); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return typed
+}
+
+// places returns the absolute paths that one typed in dir may stand for.
+func (t *Tree) places(dir, typed string) []string {
 	if !filepath.IsAbs(typed) {
-		full = filepath.Join(dir, typed)
+		full := filepath.Join(dir, typed)
 		if _, err := os.Lstat(full); err != nil && filepath.IsLocal(typed) {
 			full = filepath.Join(t.top, typed)
 		}
-	} else if parent, err := filepath.EvalSymlinks(filepath.Dir(typed)); err == nil {
-		full = filepath.Join(parent, filepath.Base(typed))
+		return []string{full}
 	}
-	if relative, err := filepath.Rel(t.top, full); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
+	places := t.mapped(typed)
+	for i, full := range places {
+		if parent, err := filepath.EvalSymlinks(filepath.Dir(full)); err == nil {
+			places[i] = filepath.Join(parent, filepath.Base(full))
+		}
 	}
-	return typed
+	return places
 }
 
 // read returns a file's hash and, unless it is large, its text with LF line

@@ -62,7 +62,7 @@ func addCode(next op.Handler) op.Handler {
 
 func (p Policy) check(next op.Handler) op.Handler {
 	return func(ctx context.Context, c *op.Call) (op.Result, error) {
-		c.Allowed, c.DryRun = p.Paths.Allowed, p.DryRun
+		c.Allowed, c.Mapped, c.DryRun = p.Paths.Allowed, p.Paths.candidates, p.DryRun
 		c.Frozen = p.DryRun || p.Trust == Trust(op.Read)
 		if err := p.admit(c); err != nil {
 			return nil, err

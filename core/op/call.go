@@ -29,6 +29,8 @@ type Call struct {
 	// Allowed returns an error for a path that the call must not reach. It
 	// resolves symlinks, and the path need not exist. Dir has passed it.
 	Allowed func(path string) error
+	// Mapped returns an absolute path, then what the path map makes of it.
+	Mapped func(path string) []string
 	// Frozen forbids even the upkeep that reads normally do. It is set under
 	// the readonly trust level and under a dry run.
 	Frozen bool

@@ -61,7 +61,7 @@ func (s *Server) addResources(server *mcp.Server, resources []op.Resource) {
 			if err != nil {
 				return nil, err
 			}
-			return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: body}}}, nil
+			return &mcp.ReadResourceResult{Cacheable: mcp.Cacheable{CacheScope: "private"}, Contents: []*mcp.ResourceContents{{Text: body}}}, nil
 		}
 		if strings.Contains(resource.URI, "{") {
 			server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: resource.URI, Name: resource.Name, Description: resource.Summary, MIMEType: mimeType}, read)

@@ -88,7 +88,7 @@ func (s *Server) syncAll(ctx context.Context, directories []string) {
 		limited, cancel := context.WithTimeout(ctx, timeout)
 		_, err := s.run(limited, c)
 		if cancel(); err != nil && !errors.Is(ctx.Err(), context.Canceled) {
-			slog.Error("sync_failed", "correlation_id", c.Meta.CorrelationID, "directory", dir, "cause", forLog(err.Error()))
+			slog.Error("sync_failed", "correlation_id", c.Meta.CorrelationID, "directory", dir, "cause", forLog(err.Error()), "hint", forLog(op.AsError(err).Hint))
 		}
 	}
 }

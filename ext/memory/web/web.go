@@ -97,7 +97,7 @@ func (s Site) answer(w http.ResponseWriter, r *http.Request, o *op.Op) {
 	var session op.Scope
 	defer session.Close()
 	c := &op.Call{
-		Op: o, Input: o.NewInput(), Dir: s.Call.Dir, Allowed: s.Call.Allowed, Frozen: true,
+		Op: o, Input: o.NewInput(), Dir: s.Call.Dir, Allowed: s.Call.Allowed, Mapped: s.Call.Mapped, Frozen: true,
 		Progress: func(_, _ int64) {}, Session: &session, Process: s.Call.Process,
 	}
 	c.Invalid = o.Params().Decode([]byte(cmp.Or(r.URL.Query().Get("args"), "{}")), c.Input, nil)
