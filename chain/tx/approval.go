@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gcc-toolkit/chain/ledger"
+	"gcc-toolkit/chain/node"
+	"gcc-toolkit/chain/wallet"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/text"
 )
@@ -81,6 +83,26 @@ func (c *Call) ask(ctx context.Context, held *Held) error {
 		return c.Approve(held.Hold)
 	}
 	return errors.Join(op.Errorf(NotApproved, "the user declined, so it was not sent"), c.Reject(held.Hold))
+}
+
+// CanSend returns an error unless the settings lead to a hold's wallet and chain.
+// It makes no wallet, which would then stand in the way of the right one.
+func (c *Call) CanSend(ctx context.Context, h *ledger.Hold) error {
+	chain, err := c.Node.ChainID(ctx)
+	if err != nil {
+		return err
+	}
+	mine := "no wallet"
+	if w, err := c.Wallet(); err == nil {
+		mine = w.Address
+	} else if !errors.Is(err, wallet.ErrNone) {
+		return err
+	}
+	if mine != h.Wallet || chain != h.Chain {
+		return op.Errorf(node.Denied, "it is held for %s on the chain %s, and these settings lead to %s on %s", h.Wallet, h.Chain, mine, chain).
+			Hintf("confirm it with the wallet and endpoints of whoever asked for it; an MCP client may set those for its server")
+	}
+	return nil
 }
 
 // Approve lets the next run of a held request pass, once. The caller has made

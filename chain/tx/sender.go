@@ -109,7 +109,7 @@ type Call struct {
 	*Sender
 	// Op says whether this is a dry run, and how to reach a person.
 	Op *op.Call
-	// Releasing is the hold that this call was made to send, if any.
+	// Releasing is the hold that this call was made to send, if any. See [Call.CanSend].
 	Releasing *ledger.Hold
 	// AtTerminal says that the call came from the command line, where a passphrase
 	// can be asked for.
@@ -191,10 +191,6 @@ func (c *Call) begin(ctx context.Context, r Request) (d *draft, err error) {
 	}
 	if d.signer.Wallet, err = c.Address(); err != nil {
 		return nil, err
-	}
-	if h := c.Releasing; h != nil && h.Signer != d.signer {
-		return nil, op.Errorf(node.Denied, "it is held for %s on the chain %s, and these settings lead to %s on %s", h.Wallet, h.Chain, d.signer.Wallet, d.signer.Chain).
-			Hintf("confirm it with the wallet and endpoints of whoever asked for it")
 	}
 	if d.Envelope.ChainID = d.signer.Chain; d.signer.Wallet != Nobody {
 		d.wallet, err = c.Wallet()

@@ -74,13 +74,18 @@ func (c catalog) confirmOp() *op.Op {
 
 func (c catalog) confirm(ctx context.Context, f *forge.Forge, in *confirmInput) (op.Result, error) {
 	h, err := in.find(f)
-	if err == nil {
-		err = approve(f, h, in.Yes)
-	}
 	if err != nil {
 		return nil, err
 	}
 	o := c.find(h.Origin.Operation)
+	if o != nil { // else the command that was held sends it
+		if err := f.CanSend(ctx, h); err != nil {
+			return nil, err
+		}
+	}
+	if err := approve(f, h, in.Yes); err != nil {
+		return nil, err
+	}
 	switch {
 	case o == nil && f.Op.DryRun:
 		return newDecided(h, "Dry run: it was not approved."), nil
@@ -103,12 +108,16 @@ func approve(f *forge.Forge, h *ledger.Hold, unasked bool) error {
 	case !f.AtTerminal && tx.NeedsPerson(h) && !h.Approved:
 		return op.Errorf(tx.NotApproved, "only a person can approve this:\n%s", tx.Detail(h)).
 			Hintf("ask the user to run: git gitopia tx confirm %s", h.ID)
-	case f.Op.DryRun, h.Approved:
+	case f.Op.DryRun:
 		return nil
 	case f.AtTerminal && !unasked && prompt.IsTerminal(f.Op.Terminal.In):
+		// Even if it is approved: an agent can do that much for a wallet that it cannot unlock.
 		if err := (prompt.Asker{}).Confirm(tx.Question(h)); err != nil {
 			return err
 		}
+	}
+	if h.Approved {
+		return nil
 	}
 	return f.Approve(h)
 }
