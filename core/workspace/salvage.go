@@ -12,7 +12,6 @@ import (
 	"gcc-toolkit/core/sqlite"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/text"
-	"gcc-toolkit/core/view"
 )
 
 // Salvage replaces a damaged store with one that holds all that can be read from
@@ -44,7 +43,7 @@ func (w *Workspace) Salvage() (lost int, err error) {
 			var lastSaved int64
 			saved, lastSaved = tx.SalvageEvents(wreck)
 			if lost = int(max(last, lastSaved, w.loadViewState().Seq)) - saved; lost > 0 {
-				return w.keepJournals(filepath.Dir(kept))
+				return w.keepView(filepath.Dir(kept))
 			}
 			return nil
 		})
@@ -53,7 +52,7 @@ func (w *Workspace) Salvage() (lost int, err error) {
 		}
 		w.Call.Notify("saved %s and lost %d; the damaged store is kept as %s", text.Count(saved, "event", "events"), lost, kept)
 		if lost > 0 {
-			w.Call.Notify("'git gcc pull' brings back what was shared, and the journals kept in that folder may show the rest")
+			w.Call.Notify("'git gcc pull' brings back what was shared, and the journals and roadmap kept in that folder may show the rest")
 		}
 		if !whole {
 			w.Call.Notify("this clone's settings, its current branch and its trust in remotes could not be read, and must be set again")
@@ -61,13 +60,4 @@ func (w *Workspace) Salvage() (lost int, err error) {
 		return nil
 	})
 	return lost, err
-}
-
-// keepJournals copies the view's journals, which may be all that is left of some
-// entries, before the view is written anew.
-func (w *Workspace) keepJournals(dir string) error {
-	if !disk.IsDir(w.ViewDir()) || !view.HasBranches(w.viewTop) {
-		return nil
-	}
-	return os.CopyFS(filepath.Join(dir, view.BranchesDir), os.DirFS(filepath.Join(w.ViewDir(), view.BranchesDir)))
 }

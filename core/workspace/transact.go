@@ -114,7 +114,7 @@ func (w *Workspace) Init(fn func(*Memory) error) error {
 			return err
 		}
 		w.takeInTracked()
-		state := new(viewState)
+		state := &viewState{first: true}
 		if w.store != nil {
 			state = w.loadViewState()
 			w.takeHandEdit(state)

@@ -35,6 +35,7 @@ type viewState struct {
 	Edit   event.ID `json:"edit,omitzero"`
 
 	edited bool // main.md was taken in, and must be shown anew
+	first  bool // the store is new, so any view that is there shows another
 }
 
 func (w *Workspace) loadViewState() *viewState {
@@ -114,7 +115,7 @@ func (w *Workspace) refreshView(state *viewState, intact bool) {
 func (w *Workspace) writeView(tx *store.Tx, state *viewState, intact bool) error {
 	path := view.RoadmapPath(w.viewTop)
 	if !state.Owned {
-		if err := w.claimView(tx); err != nil {
+		if err := w.claimView(tx, state.first); err != nil {
 			return err
 		}
 		state.Seq, state.Roadmap = 0, disk.Stamp(path)
@@ -148,9 +149,14 @@ func (w *Workspace) writeView(tx *store.Tx, state *viewState, intact bool) error
 }
 
 // claimView saves what the view is about to replace, unless it is known.
-func (w *Workspace) claimView(tx *store.Tx) error {
+func (w *Workspace) claimView(tx *store.Tx, first bool) error {
 	if hasLegacyStore(w.viewTop) {
 		return w.retireLegacyStore(tx)
+	}
+	kept := filepath.Join(w.Dir, backupDir, fmt.Sprint(time.Now().UnixMicro()))
+	if first && view.HasBranches(w.viewTop) {
+		w.Call.Notify("%s showed another memory, whose store is not here; what it showed is kept in %s", w.ViewDir(), kept)
+		return w.keepView(kept)
 	}
 	shown, shows, err := view.ReadRoadmap(w.viewTop)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -159,13 +165,27 @@ func (w *Workspace) claimView(tx *store.Tx) error {
 	if current, _ := roadmap.Current(tx, w.project(tx)); shows != nil && roadmap.WithoutMerges(shown) == roadmap.WithoutMerges(current) {
 		return nil
 	}
-	data, err := os.ReadFile(view.RoadmapPath(w.viewTop))
-	if err != nil {
+	w.Call.Notify("%s was not this memory's roadmap, and is kept in %s", view.RoadmapPath(w.viewTop), kept)
+	return w.keepRoadmap(kept)
+}
+
+// keepView copies the view, which may be all that is left of some events, before
+// it is written anew.
+func (w *Workspace) keepView(dir string) error {
+	if !disk.IsDir(w.ViewDir()) {
+		return nil
+	}
+	if err := w.keepRoadmap(dir); err != nil || !view.HasBranches(w.viewTop) {
 		return err
 	}
-	kept := filepath.Join(w.Dir, backupDir, fmt.Sprint(time.Now().UnixMicro()), view.RoadmapFile)
-	w.Call.Notify("%s was not this memory's roadmap, and is kept as %s", view.RoadmapPath(w.viewTop), kept)
-	return disk.Write(kept, data)
+	return os.CopyFS(filepath.Join(dir, view.BranchesDir), os.DirFS(filepath.Join(w.ViewDir(), view.BranchesDir)))
+}
+
+func (w *Workspace) keepRoadmap(dir string) error {
+	if !disk.IsFile(view.RoadmapPath(w.viewTop)) {
+		return nil
+	}
+	return disk.Copy(view.RoadmapPath(w.viewTop), filepath.Join(dir, view.RoadmapFile))
 }
 
 // RebuildView has the whole view written anew when the write ends.

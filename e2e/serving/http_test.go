@@ -140,4 +140,7 @@ func TestServersShareOneMemoryThroughARemote(t *testing.T) {
 			t.Fatal("the checkpoint did not reach the other server")
 		}
 	}
+
+	sh.Run("git", "clone", "--quiet", "remote", "unapproved")
+	contains(t, serveHTTP(sh, "--directory", "unapproved", "--sync-interval", "1h").stop(), "--ack-sensitive-context-risk")
 }
