@@ -63,8 +63,9 @@ func (x *exchange) push(ctx context.Context) error {
 		if races == maxRaces || refusals == maxRefusals {
 			failure := op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).Hintf("nothing is lost; try again")
 			if !slices.Equal(x.remote.Targets, []string{x.remote.Source}) {
-				failure.Hintf("nothing is lost; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, s.Address)
-			} else if x.ref() != BranchRef {
+				return failure.Hintf("nothing is lost; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, s.Address)
+			}
+			if x.ref() != BranchRef {
 				failure.Hint += " or, if the host keeps only branches, add --ref " + BranchRef
 			}
 			return failure
