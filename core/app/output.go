@@ -34,7 +34,7 @@ func (inv *invocation) report(result op.Result, failure error, meta op.Meta) err
 	}
 	if err != nil {
 		e := op.AsError(err)
-		stderr.Line("%s %s", op.Bad.Of("error:"), e.Message)
+		stderr.Line("%s %s", op.Bad.Of("error:"), inv.op.Params().Respell(e))
 		if e.Hint != "" {
 			stderr.Line("%s %s", op.Ident.Of("hint:"), e.Hint)
 		}

@@ -55,18 +55,21 @@ func (e *Error) With(details any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
+// badFields is the details of a [BadField], in the form that gcc-mcp's clients know.
+type badFields struct {
+	Errors []badField `json:"errors"`
+}
+
+type badField struct {
+	Type string   `json:"type"`
+	Loc  []string `json:"loc"`
+	Msg  string   `json:"msg"`
+}
+
 // BadField returns an [InvalidInput] error that names the parameter at fault.
 func BadField(name, format string, args ...any) *Error {
-	type problem struct {
-		Type string   `json:"type"`
-		Loc  []string `json:"loc"`
-		Msg  string   `json:"msg"`
-	}
-	type details struct {
-		Errors []problem `json:"errors"`
-	}
 	msg := fmt.Sprintf(format, args...)
-	return Errorf(InvalidInput, "%s %s", name, msg).With(details{[]problem{{"value_error", []string{name}, msg}}})
+	return Errorf(InvalidInput, "%s %s", name, msg).With(badFields{[]badField{{"value_error", []string{name}, msg}}})
 }
 
 // AsError classifies err by its type, never by its text.

@@ -123,6 +123,20 @@ func (p *Param) In(input any) reflect.Value {
 	return reflect.ValueOf(input).Elem().FieldByIndex(p.field.Index)
 }
 
+// Respell returns an error's message for the command line. Where that has another
+// name for the parameter at fault, such as --head for head_branch, it is used.
+func (params Params) Respell(e *Error) string {
+	if _, bad := e.Details.(badFields); bad {
+		for _, p := range params {
+			rest, named := strings.CutPrefix(e.Message, p.Name+" ")
+			if named && len(p.Spellings) > 0 && !strings.EqualFold(strings.TrimLeft(p.Spellings[0].Word, "-"), p.Name) {
+				return p.Spellings[0].Word + " " + rest
+			}
+		}
+	}
+	return e.Message
+}
+
 func (p *Param) label() string {
 	if p.Name == "" && len(p.Spellings) > 0 {
 		return p.Spellings[0].Word
