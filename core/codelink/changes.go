@@ -62,16 +62,25 @@ func changed(ctx context.Context, repo *git.Repo) (paths []string, edited bool) 
 	return withoutMemory(paths), edited
 }
 
+// committer returns the <address> of the last commit made in this worktree, since
+// an agent may give git another than the settings do, or else the settings'. With
+// neither it is empty, which every commit matches.
+func committer(ctx context.Context, repo *git.Repo) string {
+	identity, _ := repo.Git().Output(ctx, "log", "--walk-reflogs", "--grep-reflog=^commit", "--max-count=1", "--no-show-signature", "--format=<%ce>", "HEAD", "--")
+	if identity == "" {
+		identity, _ = repo.Git().Output(ctx, "var", "GIT_COMMITTER_IDENT")
+	}
+	return identity[max(0, strings.IndexByte(identity, '<')) : strings.IndexByte(identity, '>')+1]
+}
+
 // committed returns the files of the user's commits after since, up to HEAD; a
 // pull brings others'. Without a since that git still has, only HEAD counts.
 func committed(ctx context.Context, repo *git.Repo, since string) []string {
-	identity, _ := repo.Git().Output(ctx, "var", "GIT_COMMITTER_IDENT") // without one, every commit counts
-	_, email, _ := strings.Cut(identity, "<")
-	email, _, _ = strings.Cut(email, " ")
+	email := committer(ctx, repo)
 	log := func(revisions ...string) ([]string, error) {
 		return repo.Git().Records(ctx, slices.Concat([]string{
 			"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--root",
-			"--no-mailmap", "--fixed-strings", "--committer=<" + email,
+			"--no-mailmap", "--fixed-strings", "--committer=" + email,
 		}, revisions, []string{"--"})...)
 	}
 	paths, err := log("--max-count=100", since+"..HEAD")
