@@ -61,16 +61,22 @@ func (x *exchange) push(ctx context.Context) error {
 			mayReplace, refusals = false, 0
 		}
 		if races == maxRaces || refusals == maxRefusals {
-			failure := op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).Hintf("nothing is lost; try again")
-			if !slices.Equal(x.remote.Targets, []string{x.remote.Source}) {
-				return failure.Hintf("nothing is lost; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, s.Address)
-			}
-			if x.ref() != BranchRef {
-				failure.Hint += " or, if the host keeps only branches, add --ref " + BranchRef
-			}
-			return failure
+			return op.Errorf(Rejected, "%s refused to update %s: %.2000v", x.remote, x.ref(), refused).Hintf("nothing is lost%s", x.afterRefusal())
 		}
 	}
+}
+
+// afterRefusal returns the advice for a push that the remote would not take.
+func (x *exchange) afterRefusal() string {
+	switch {
+	case x.remote.isGitopia(): // its helper has given the mend
+		return ""
+	case !slices.Equal(x.remote.Targets, []string{x.remote.Source}):
+		return fmt.Sprintf("; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, x.state.Address)
+	case x.ref() != BranchRef:
+		return "; try again or, if the host keeps only branches, add --ref " + BranchRef
+	}
+	return "; try again"
 }
 
 func (x *exchange) errNeedsChoice() error {
