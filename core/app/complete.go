@@ -131,7 +131,7 @@ func (s *slot) note(value string) {
 func (inv *invocation) flagChoices() (choices op.Choices) {
 	for _, s := range inv.slots {
 		if !s.Positional && (!s.typed || s.param.IsList()) {
-			choices = append(choices, op.Choice{Value: s.label(), About: s.usage()})
+			choices = append(choices, op.Choice{Value: s.Label(), About: s.usage()})
 		}
 	}
 	return append(choices, op.Choice{Value: "--help", About: "show help"})

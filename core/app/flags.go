@@ -41,13 +41,6 @@ func slotsOf(params op.Params, target any) (slots []*slot) {
 	return slots
 }
 
-func (s *slot) label() string {
-	if s.Positional {
-		return s.Word
-	}
-	return "--" + s.Word
-}
-
 // Set implements flag.Value.
 func (s *slot) Set(value string) (err error) {
 	if s.File {
@@ -123,12 +116,12 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 		}
 		if before := seen[s.param]; before != nil && !s.param.IsList() && (before != s || !s.param.IsBool()) {
 			if before == s {
-				return nil, fmt.Errorf("%s is given twice, and takes one value", s.label())
+				return nil, fmt.Errorf("%s is given twice, and takes one value", s.Label())
 			}
-			return nil, fmt.Errorf("%s was already set by %s", s.label(), before.label())
+			return nil, fmt.Errorf("%s was already set by %s", s.Label(), before.Label())
 		}
 		seen[s.param], s.typed = s, true
-		if s.label() == "--json" && len(args) > 0 && inv.isFieldList(args[0], len(positionals)) {
+		if s.Label() == "--json" && len(args) > 0 && inv.isFieldList(args[0], len(positionals)) {
 			inv.filters.fields, args = op.SplitList(args[0]), args[1:]
 		}
 		switch {
@@ -140,12 +133,12 @@ func (inv *invocation) normalize(args []string) ([]string, error) {
 		case s.param.IsBool() && (!inv.op.SpeltSwitches || len(args) == 0 || args[0] != "true" && args[0] != "false"):
 			values = []string{"true"}
 		case len(args) == 0:
-			return nil, fmt.Errorf("%s needs a value", s.label())
+			return nil, fmt.Errorf("%s needs a value", s.Label())
 		default:
 			values, args = args[:1], args[1:]
 		}
 		for _, value := range values {
-			flags = append(flags, s.label()+"="+value)
+			flags = append(flags, s.Label()+"="+value)
 		}
 	}
 	return slices.Concat(flags, []string{"--"}, positionals), nil
@@ -158,7 +151,7 @@ func isNumber(s string) bool {
 
 func (inv *invocation) isLongFlag(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	return slices.ContainsFunc(inv.slots, func(s *slot) bool { return !s.Positional && s.label() == name })
+	return slices.ContainsFunc(inv.slots, func(s *slot) bool { return !s.Positional && s.Label() == name })
 }
 
 // lookup finds the flag that arg names, and the value joined to it, if any.
@@ -179,7 +172,7 @@ func (inv *invocation) lookup(arg string) (_ *slot, values []string, _ error) {
 		case long && s.Word == name, !long && slices.Contains(s.aliases, name):
 			return s, values, nil
 		case long && name != "" && strings.HasPrefix(s.Word, name):
-			match, candidates = s, append(candidates, s.label())
+			match, candidates = s, append(candidates, s.Label())
 		}
 	}
 	switch len(candidates) {

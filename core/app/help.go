@@ -41,7 +41,7 @@ func (p *Program) Usage(o *op.Op) Usage {
 func (inv *invocation) synopsis() string {
 	words := []string{inv.program.Name, inv.op.Command}
 	for _, s := range inv.slots {
-		word := s.label()
+		word := s.Label()
 		if s.Rest {
 			word += "..."
 		}
@@ -72,7 +72,7 @@ func (inv *invocation) description() string {
 }
 
 func (s *slot) names() []string {
-	names := []string{s.label()}
+	names := []string{s.Label()}
 	for _, alias := range s.aliases {
 		names = append(names, "-"+alias)
 	}

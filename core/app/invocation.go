@@ -41,7 +41,7 @@ func newInvocation(p *Program, o *op.Op) *invocation {
 	inv.slots = slices.Concat(slotsOf(o.Params(), inv.input), slotsOf(common, &inv.options))
 	if p.JQ != nil {
 		for _, s := range slotsOf(op.ParamsOf(reflect.TypeFor[filters]()), &inv.filters) {
-			if !inv.isLongFlag(s.label()) { // a command's own flag of that name wins
+			if !inv.isLongFlag(s.Label()) { // a command's own flag of that name wins
 				inv.slots = append(inv.slots, s)
 			}
 		}
@@ -89,7 +89,7 @@ func (inv *invocation) bind(args []string) error {
 		}
 		for _, value := range taken {
 			if err := s.Set(value); err != nil {
-				return fmt.Errorf("%s %w", s.label(), err)
+				return fmt.Errorf("%s %w", s.Label(), err)
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func (inv *invocation) bind(args []string) error {
 		faults = append(faults, fmt.Sprintf("unexpected argument %q", args[0]))
 	}
 	if i := slices.IndexFunc(inv.slots, func(s *slot) bool { return s.param.Required && !inv.isGiven(s.param) }); i >= 0 {
-		faults = append(faults, inv.slots[i].label()+" is required")
+		faults = append(faults, inv.slots[i].Label()+" is required")
 	}
 	if faults != nil {
 		return errors.New(strings.Join(faults, "; "))
@@ -121,7 +121,7 @@ func (inv *invocation) takeVariables(ctx context.Context, process *op.Scope) err
 				continue
 			}
 			if err := s.Set(variables[name]); err != nil {
-				return fmt.Errorf("the setting for %s %w", s.label(), err)
+				return fmt.Errorf("the setting for %s %w", s.Label(), err)
 			}
 		}
 	}

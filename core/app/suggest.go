@@ -31,9 +31,9 @@ func (inv *invocation) errUnknownFlag(typed string) error {
 			continue
 		}
 		if value := strings.ReplaceAll(strings.TrimPrefix(typed, "--"), "-", "_"); slices.Contains(s.param.Enum, value) {
-			return err.Hintf("use %s %s", s.label(), value)
+			return err.Hintf("use %s %s", s.Label(), value)
 		}
-		flags = append(flags, s.label())
+		flags = append(flags, s.Label())
 	}
 	if meant := nearest(typed, flags); meant != "" {
 		return err.Hintf("did you mean %s?", meant)

@@ -48,6 +48,14 @@ type Spelling struct {
 	Positional, Split, Rest, Not, File bool
 }
 
+// Label returns the spelling as messages name it.
+func (s Spelling) Label() string {
+	if s.Positional {
+		return s.Word
+	}
+	return "--" + s.Word
+}
+
 // ParamsOf describes the fields of a struct type.
 func ParamsOf(t reflect.Type) Params {
 	var params Params
@@ -129,8 +137,8 @@ func (params Params) Respell(e *Error) string {
 	if _, bad := e.Details.(badFields); bad {
 		for _, p := range params {
 			rest, named := strings.CutPrefix(e.Message, p.Name+" ")
-			if named && len(p.Spellings) > 0 && !strings.EqualFold(strings.TrimLeft(p.Spellings[0].Word, "-"), p.Name) {
-				return p.Spellings[0].Word + " " + rest
+			if named && len(p.Spellings) > 0 && !strings.EqualFold(p.Spellings[0].Word, p.Name) {
+				return p.Spellings[0].Label() + " " + rest
 			}
 		}
 	}
