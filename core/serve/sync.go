@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -41,6 +42,9 @@ func (s *Server) checkSync(set *SyncSettings, dir string) error {
 		}
 		if err := s.Policy.Paths.Allowed(set.Directories[i]); err != nil {
 			return fmt.Errorf("cannot sync: %w", err)
+		}
+		if info, err := os.Stat(set.Directories[i]); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot sync: %s is not a folder", set.Directories[i])
 		}
 	}
 	return nil
