@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"gcc-toolkit/core/op"
@@ -71,7 +70,7 @@ func (x *exchange) afterRefusal() string {
 	switch {
 	case x.remote.isGitopia(): // its helper has given the mend
 		return ""
-	case !slices.Equal(x.remote.Targets, []string{x.remote.Source}):
+	case x.remote.pushesElsewhere():
 		return fmt.Sprintf("; %s is %s, and if those are not one repository, give the memory a remote of its own with 'git remote add'", x.remote, x.state.Address)
 	case x.ref() != BranchRef:
 		return "; try again or, if the host keeps only branches, add --ref " + BranchRef
@@ -114,10 +113,7 @@ func (x *exchange) send(ctx context.Context, mayReplace bool) (replacing bool, e
 		return false, err
 	}
 	if unsent == 0 && !p.tainted && p.ring == s.Team && !p.newKey {
-		if !x.current { // which restores a ref that was deleted or rewound
-			err = x.mirror.push(ctx, x.ref(), s.Tip.ID, "")
-		}
-		return false, cmp.Or(err, x.save())
+		return false, cmp.Or(x.resend(ctx), x.save())
 	}
 	if p.ring != s.Team && p.newKey {
 		s.Draft = p.ring
@@ -131,7 +127,7 @@ func (x *exchange) send(ctx context.Context, mayReplace bool) (replacing bool, e
 	}
 	tip, sent, err := x.pack(ctx, p)
 	if err == nil {
-		err = x.mirror.push(ctx, x.ref(), tip.ID, replaces)
+		_, err = x.mirror.push(ctx, x.ref(), tip.ID, replaces)
 	}
 	if err == nil && replacing {
 		err = x.mirror.prune(ctx, tip.ID)
@@ -147,6 +143,19 @@ func (x *exchange) send(ctx context.Context, mayReplace bool) (replacing bool, e
 	s.seen = seen{Tip: tip, Held: p.held, Keyed: p.ring != nil, Kept: !replacing && (p.tainted || s.Kept)}
 	s.Team, s.Draft, s.Joining, s.Leaving = p.ring, nil, nil, nil
 	return replacing, x.save()
+}
+
+// resend pushes the known history, unless a fetch has just seen it where a push
+// leads. That restores a ref that was deleted or rewound.
+func (x *exchange) resend(ctx context.Context) error {
+	if x.state.Tip.ID == "" || x.current && !x.remote.pushesElsewhere() {
+		return nil
+	}
+	moved, err := x.mirror.push(ctx, x.ref(), x.state.Tip.ID, "")
+	if moved {
+		x.w.Call.Notify("%s lacked some of the earlier memory, which has been sent", x.state.Address)
+	}
+	return err
 }
 
 // plan decides on the next commit, and counts the events that the remote lacks.

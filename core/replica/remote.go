@@ -104,6 +104,9 @@ func (r *remote) chosenRef(flag string) (string, error) {
 	return ref, nil
 }
 
+// pushesElsewhere reports whether a push may reach a repository that a fetch does not.
+func (r *remote) pushesElsewhere() bool { return !slices.Equal(r.Targets, []string{r.Source}) }
+
 func offGitopia(url string) bool { return !strings.HasPrefix(url, "gitopia://") }
 
 func (r *remote) isGitopia() bool { return !slices.ContainsFunc(r.URLs, offGitopia) }

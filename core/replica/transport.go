@@ -41,21 +41,23 @@ type rejection struct{ reason string }
 func (r *rejection) Error() string { return r.reason }
 
 // push moves the remote's ref forward to id or, if it is still at replaces, to a
-// history that does not continue it.
-func (m *mirror) push(ctx context.Context, ref, id, replaces string) error {
+// history that does not continue it. It reports whether the ref was not yet there.
+func (m *mirror) push(ctx context.Context, ref, id, replaces string) (moved bool, _ error) {
 	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules"}
 	if replaces != "" {
 		args = append(args, "--force-with-lease="+ref+":"+replaces)
 	}
 	out, err := m.talk(ctx, append(args, "--", m.remote.Name, id+":"+ref)...)
-	if failure, ok := errors.AsType[*git.Error](err); ok {
-		for line := range strings.Lines(out) {
-			if fields := strings.Split(line, "\t"); fields[0] == "!" {
-				return &rejection{fields[len(fields)-1] + failure.Stderr}
-			}
+	failure, failed := errors.AsType[*git.Error](err)
+	for line := range strings.Lines(out) {
+		switch fields := strings.Split(line, "\t"); {
+		case fields[0] == "!" && failed:
+			return false, &rejection{fields[len(fields)-1] + failure.Stderr}
+		case fields[0] == "*", fields[0] == " ", fields[0] == "+":
+			moved = true
 		}
 	}
-	return m.explain(err)
+	return moved, m.explain(err)
 }
 
 func (m *mirror) explain(err error) error {
