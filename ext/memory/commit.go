@@ -38,7 +38,7 @@ type checkpointInput struct {
 	Trace       event.Trace `json:"ota_log"`
 	Branch      string      `json:"branch" complete:"branch" usage:"save on this context branch, not the current one"`
 	Next        []string    `json:"next" help:"steps left to do"`
-	Pin         bool        `json:"pin" help:"always show it in context"`
+	Pin         *bool       `json:"pin" help:"always show it in context"`
 	Supersedes  []string    `json:"supersedes" complete:"id" help:"ids that it corrects"`
 	Private     *bool       `json:"private" help:"never share it"`
 }
@@ -46,7 +46,7 @@ type checkpointInput struct {
 func (in *checkpointInput) checkpoint() *event.Checkpoint {
 	return &event.Checkpoint{
 		Message: strings.TrimSpace(in.Message), Type: in.Type, Details: nonBlank(in.Details), Notes: in.Notes,
-		Next: nonBlank(in.Next), Tags: nonBlank(in.Tags), TestsFailed: !in.TestsPassed, Trace: in.Trace, Pin: in.Pin,
+		Next: nonBlank(in.Next), Tags: nonBlank(in.Tags), TestsFailed: !in.TestsPassed, Trace: in.Trace, Pin: in.Pin != nil && *in.Pin,
 	}
 }
 
@@ -160,9 +160,9 @@ func save(m *workspace.Memory, in *commitInput, checkpoint *event.Checkpoint) (*
 	return out, nil
 }
 
-// supersede makes a checkpoint the correction of others. It inherits their pin,
-// so that a decision does not drop out of context by being corrected, and unless
-// told otherwise their privacy, since a correction repeats what it corrects. It
+// supersede makes a checkpoint the correction of others. Unless told otherwise it
+// inherits their pin, so that a decision does not drop out of context by being
+// corrected, and their privacy, since a correction repeats what it corrects. It
 // returns the private ones that a shared checkpoint cannot name.
 func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Checkpoint, in *checkpointInput) (unnamed []event.ID, _ error) {
 	for _, id := range op.SplitList(strings.Join(in.Supersedes, ",")) {
@@ -173,7 +173,7 @@ func supersede(m *workspace.Memory, header *event.Header, checkpoint *event.Chec
 		if old.Kind != event.KindCheckpoint {
 			return nil, op.BadField("supersedes", "names a %s, not a checkpoint", old.Kind).Hintf("give the id of a checkpoint")
 		}
-		if entry := store.EntryOf(old); entry != nil && recall.IsPinned(entry) {
+		if entry := store.EntryOf(old); in.Pin == nil && entry != nil && recall.IsPinned(entry) {
 			checkpoint.Pin = true
 		}
 		if old.Private && !header.Private && in.Private == nil {
