@@ -7,6 +7,9 @@ import (
 	"gcc-toolkit/core/op"
 )
 
+// purgedText stands where a text is required, and has been erased.
+const purgedText = "(purged)"
+
 // Forget hides an entry or an old roadmap. With purge it also erases the
 // body; [Store.Scrub] then erases what the disk still holds of it.
 func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
@@ -32,17 +35,27 @@ func forgettable(e *event.Event) bool { return e.Kind.IsEntry() || e.Kind == eve
 // does not undo the merge.
 func (tx *Tx) keepMerged(e *event.Event) error {
 	merge := content[*event.Merge](tx, e)
-	if merge == nil {
+	if merge == nil || tx.isRepeated(e, merge.Source) {
 		return nil
 	}
 	target := tx.BranchByRef(e.Branch)
 	closed := target.Status() != event.Active
-	repeat := &event.Merge{Source: merge.Source, Summary: "(purged)", Commits: merge.Commits, Total: merge.Total}
+	repeat := &event.Merge{Source: merge.Source, Summary: purgedText, Commits: merge.Commits, Total: merge.Total}
 	_, err := tx.Append(event.Header{Branch: e.Branch, Clock: e.Clock, Time: e.Time}, repeat)
 	if err == nil && closed {
 		_, err = tx.SetBranch(e.Branch, target.State)
 	}
 	return err
+}
+
+// isRepeated reports whether another clone's purge has already repeated a merge.
+func (tx *Tx) isRepeated(e *event.Event, source event.Ref) bool {
+	for other := range tx.Log(tx.With(OnBranch, string(e.Branch)).Between(KeyAt(e.Clock-1)+1, KeyAt(e.Clock)), Filter{}) {
+		if other.ID != e.ID && other.Merge != nil && other.Merge.Source == source {
+			return true
+		}
+	}
+	return false
 }
 
 // purgeOrdered reports whether e must be erased: by order of the clone that
