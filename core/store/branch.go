@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/segmentio/encoding/json"
 
@@ -30,6 +31,12 @@ type Branch struct {
 
 // Name returns the name that people use.
 func (b *Branch) Name() string { return b.Ref.Name() }
+
+// Numbered returns NAME~N, which tells the branch from others of its name.
+func (b *Branch) Numbered() string {
+	name, n := b.Ref.Split()
+	return name + "~" + strconv.Itoa(n)
+}
 
 // Status returns the declared status, unless work has arrived that its writer
 // had not seen.

@@ -46,20 +46,32 @@ func (tx *Tx) FindBranch(name string) *Branch {
 	return nil
 }
 
+// Follow returns the branch that a saved ref means: that one or, once it is
+// deleted, what [Tx.FindBranch] finds.
+func (tx *Tx) Follow(ref event.Ref) *Branch {
+	b := tx.FindBranch(string(ref))
+	if b != nil && b.Ref != ref && tx.BranchByRef(ref).Status() != event.Deleted {
+		return tx.BranchByRef(ref)
+	}
+	return b
+}
+
 // Branch is FindBranch for a name that a user gave.
 func (tx *Tx) Branch(name string) (*Branch, error) {
 	name = strings.TrimSpace(name)
 	if b := tx.FindBranch(name); b != nil {
 		return b, nil
 	}
-	if err := event.CheckName(name); err != nil {
+	bearers := tx.Bearers(event.Ref(name).Name())
+	deleted := slices.ContainsFunc(bearers, func(b *Branch) bool { return name == b.Name() || name == b.Numbered() })
+	if err := event.CheckName(name); err != nil && !deleted {
 		return nil, err
 	}
 	type details struct {
 		Branch string `json:"branch"`
 	}
 	err := op.Errorf(BranchNotFound, "there is no context branch %q", name).With(details{name})
-	if len(tx.Bearers(name)) > 0 {
+	if deleted {
 		return nil, err.Hintf("it was deleted; 'git gcc checkout --restore %s' brings it back", name)
 	}
 	return nil, err.Hintf("'git gcc list' shows the branches, and 'git gcc branch' makes one")

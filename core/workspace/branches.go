@@ -108,7 +108,7 @@ func (m *Memory) Merge(source, target *store.Branch, how Merging) (*store.Entry,
 			return nil, err
 		}
 	}
-	if m.CurrentName() == source.Name() {
+	if m.IsCurrent(source) {
 		m.Switch(target)
 	}
 	return entry, nil

@@ -28,6 +28,24 @@ func (m *Memory) Pick(name string) (*store.Branch, error) {
 	return m.Current()
 }
 
+// Branch returns the branch that a user named. Two have one name if a clone used
+// it again while another still worked on the first; it then means the current one.
+func (m *Memory) Branch(name string) (*store.Branch, error) {
+	b, err := m.Tx.Branch(name)
+	if err == nil && string(b.Ref) != b.Name() {
+		if current, err := m.Current(); err == nil && current.Name() == strings.TrimSpace(name) {
+			return current, nil
+		}
+	}
+	return b, err
+}
+
+// IsCurrent reports whether b is the current branch.
+func (m *Memory) IsCurrent(b *store.Branch) bool {
+	current, _ := m.Current() // nil if GCC_BRANCH names none
+	return b == current
+}
+
 // Current returns the current context branch: the one that this session chose,
 // else the one in GCC_BRANCH, else the worktree's.
 func (m *Memory) Current() (*store.Branch, error) {
@@ -37,7 +55,7 @@ func (m *Memory) Current() (*store.Branch, error) {
 		}
 	}
 	if name := os.Getenv("GCC_BRANCH"); strings.TrimSpace(name) != "" {
-		b, err := m.Branch(name)
+		b, err := m.Tx.Branch(name)
 		if err != nil {
 			return nil, fmt.Errorf("GCC_BRANCH: %w", err)
 		}
@@ -51,11 +69,11 @@ func (m *Memory) Current() (*store.Branch, error) {
 // for the same agent, whose work would else be published with the last task's.
 func (m *Memory) chosenBranch(c choice) *store.Branch {
 	if now := m.gitBranch(); now != "" && now != c.gitBranch {
-		if task := m.firstBranch(now); task != nil && task.State.Source != "" {
+		if task := m.FindBranch(now); task != nil && task.State.Source != "" {
 			return task
 		}
 	}
-	return m.FindBranch(c.ref)
+	return m.Follow(event.Ref(c.ref))
 }
 
 // CurrentName returns the name of the current branch, or "" if GCC_BRANCH names
@@ -72,13 +90,13 @@ func (m *Memory) CurrentName() string {
 func (m *Memory) worktreeBranch() *store.Branch {
 	gitBranch := m.gitBranch()
 	used, last := m.Local(m.branchKey(gitBranch)), m.Local(m.worktreeKey())
-	b := m.firstBranch(used, gitBranch)
+	b := m.savedOrNamed(used, gitBranch)
 	switched := b == nil && gitBranch != "" && last != "" && m.Local(m.seenKey()) != gitBranch
 	if switched {
 		b = m.inherited(gitBranch)
 	}
 	if b == nil {
-		b = cmp.Or(m.firstBranch(last), m.Default())
+		b = cmp.Or(m.savedOrNamed(last, ""), m.Default())
 	}
 	switch ref := string(b.Ref); {
 	case m.writable && (used != ref || last != ref):
@@ -97,7 +115,7 @@ func (m *Memory) inherited(gitBranch string) *store.Branch {
 		return m.Default()
 	}
 	for earlier := range m.Repo.Lineage(m.ctx, gitBranch) {
-		if b := m.firstBranch(m.Local(m.branchKey(earlier)), earlier); b != nil {
+		if b := m.savedOrNamed(m.Local(m.branchKey(earlier)), earlier); b != nil {
 			return b
 		} else if earlier == trunk {
 			return m.Default()
@@ -106,16 +124,16 @@ func (m *Memory) inherited(gitBranch string) *store.Branch {
 	return nil
 }
 
-func (m *Memory) firstBranch(names ...string) *store.Branch {
-	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		if b := m.FindBranch(name); b != nil {
-			return b
-		}
+// savedOrNamed returns the branch of a ref that was saved, else that of a name,
+// else nil. Either may be "".
+func (m *Memory) savedOrNamed(ref, name string) (b *store.Branch) {
+	if ref != "" {
+		b = m.Follow(event.Ref(ref))
 	}
-	return nil
+	if b == nil && name != "" {
+		b = m.FindBranch(name)
+	}
+	return b
 }
 
 // Default returns the branch that others start from and merge into.

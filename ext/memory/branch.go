@@ -114,14 +114,13 @@ func restore(m *workspace.Memory, typed string) error {
 		return b.Status() != event.Active
 	})
 	switch {
-	case at < 0 && live != nil && live.Rivals != nil:
+	case live != nil && live.Rivals != nil && (at < 0 || typed == name):
 		return m.Reopen(live) // which settles the disagreement in favour of the state in force
 	case at < 0 || bearers[at].Status() == event.Active:
 		return nil
 	case live != nil && live != bearers[at]:
-		_, n = bearers[at].Ref.Split()
 		return op.Errorf(branchExists, "a newer branch has taken the name %q", name).
-			Hintf("force-delete that one, then run 'git gcc checkout --restore %s~%d'", name, n)
+			Hintf("force-delete that one, then run 'git gcc checkout --restore %s'", bearers[at].Numbered())
 	}
 	return m.Reopen(bearers[at])
 }
@@ -155,7 +154,7 @@ func remove(_ context.Context, m *workspace.Memory, in *deleteInput) (*deleteOut
 		return nil, err
 	case m.IsTrunk(b):
 		return nil, op.BadField("branch", "%s is the main or default branch, and stays", b.Name()).Hintf("delete a branch that was started from it")
-	case b.Name() == m.CurrentName():
+	case m.IsCurrent(b):
 		return nil, op.BadField("branch", "%s is the current branch", b.Name()).Hintf("first run 'git gcc checkout %s'", m.Default().Name())
 	case !in.Archive && !in.Force:
 		return nil, op.BadField("archive", "or force must be given").Hintf("--archive keeps the branch as abandoned, and --force hides it")

@@ -80,7 +80,7 @@ func findBranches(m *workspace.Memory, names []string) (branches []*store.Branch
 	}
 	seen := map[*store.Branch]bool{}
 	for _, name := range names {
-		if b := m.FindBranch(name); b == nil {
+		if b, _ := m.Branch(name); b == nil {
 			details.Missing = append(details.Missing, name)
 		} else if !seen[b] {
 			branches, seen[b] = append(branches, b), true

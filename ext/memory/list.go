@@ -60,8 +60,17 @@ func list(_ context.Context, m *workspace.Memory, in *listInput) (*listOutput, e
 	}
 	branches, all := in.selected(m, limit)
 	out := &listOutput{Current: m.CurrentName(), Branches: []listedBranch{}, Omitted: all - len(branches)}
+	current, _ := m.Current() // nil if GCC_BRANCH names none
+	uses := map[string]int{}
 	for _, b := range branches {
-		out.Branches = append(out.Branches, listedBranch{recall.NewBranchItem(b), b.Name() == out.Current && !in.Deleted})
+		uses[b.Name()]++
+	}
+	for _, b := range branches {
+		item := listedBranch{recall.NewBranchItem(b), b == current}
+		if uses[b.Name()] > 1 {
+			item.Name = b.Numbered()
+		}
+		out.Branches = append(out.Branches, item)
 	}
 	slices.SortStableFunc(out.Branches, func(a, b listedBranch) int { return strings.Compare(a.Name, b.Name) })
 	out.Count, out.Message = len(branches), text.Count(len(branches), "branch", "branches")
