@@ -144,6 +144,9 @@ func (tx *Tx) projectHeader(seq int64, e *event.Event) {
 	if e.Kind.IsEntry() && !e.Private {
 		tx.changeBranch(e.Branch).Shared++
 	}
+	if e.Kind == event.KindBranch && e.Body == nil { // it still replaces earlier states
+		tx.settleBranch(e.Branch)
+	}
 }
 
 func (tx *Tx) projectBody(seq int64, e *event.Event, doc index.Packed) {

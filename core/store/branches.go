@@ -46,6 +46,16 @@ func (tx *Tx) FindBranch(name string) *Branch {
 	return nil
 }
 
+// FindDeleted returns the latest deleted branch of that name or NAME~N, or nil.
+func (tx *Tx) FindDeleted(name string) *Branch {
+	for _, b := range tx.Bearers(event.Ref(name).Name()) {
+		if b.Status() == event.Deleted && (name == b.Name() || name == b.Numbered()) {
+			return b
+		}
+	}
+	return nil
+}
+
 // Follow returns the branch that a saved ref means: that one or, once it is
 // deleted, what [Tx.FindBranch] finds.
 func (tx *Tx) Follow(ref event.Ref) *Branch {
@@ -62,8 +72,7 @@ func (tx *Tx) Branch(name string) (*Branch, error) {
 	if b := tx.FindBranch(name); b != nil {
 		return b, nil
 	}
-	bearers := tx.Bearers(event.Ref(name).Name())
-	deleted := slices.ContainsFunc(bearers, func(b *Branch) bool { return name == b.Name() || name == b.Numbered() })
+	deleted := tx.FindDeleted(name) != nil
 	if err := event.CheckName(name); err != nil && !deleted {
 		return nil, err
 	}

@@ -73,11 +73,11 @@ func (tx *Tx) NamedProject() (*event.Project, event.Time) {
 	return nil, 0
 }
 
-// FormerRoadmaps returns the versions of the roadmap that have been replaced,
-// and are not yet erased.
-func (tx *Tx) FormerRoadmaps() (versions []*event.Event) {
-	for _, e := range tx.events(`WHERE id IN (SELECT old FROM replaced WHERE kind = ?)`, string(event.KindRoadmap)) {
-		if e.Kind == event.KindRoadmap && e.Body != nil {
+// Former returns the versions of a thing that have been replaced, and are not
+// yet erased.
+func (tx *Tx) Former(kind event.Kind, ref event.Ref) (versions []*event.Event) {
+	for _, e := range tx.events(`WHERE id IN (SELECT old FROM replaced WHERE kind = ?)`, string(kind)) {
+		if e.Kind == kind && e.Branch == ref && e.Body != nil {
 			versions = append(versions, e)
 		}
 	}

@@ -10,13 +10,14 @@ import (
 // purgedText stands where a text is required, and has been erased.
 const purgedText = "(purged)"
 
-// Forget hides an entry or an old roadmap. With purge it also erases the
-// body; [Store.Scrub] then erases what the disk still holds of it.
+// Forget hides an entry, or an old version of the roadmap or of a branch's state.
+// With purge it also erases the body; [Store.Scrub] then erases what the disk
+// still holds of it.
 func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
-	current := slices.Contains(tx.Heads(event.KindRoadmap, "").IDs(), target.ID)
+	current := slices.Contains(tx.Heads(target.Kind, target.Branch).IDs(), target.ID)
 	if !forgettable(target) || current {
 		return nil, op.BadField("id", "names a %s that is in use, which cannot be forgotten", target.Kind).
-			Hintf("only entries of the log, and roadmaps that have been replaced, can be")
+			Hintf("give an entry of the log or, with --purge, roadmap or branch:NAME")
 	}
 	order := &event.Forget{}
 	if purge {
@@ -29,7 +30,34 @@ func (tx *Tx) Forget(target *event.Event, purge bool) (*event.Event, error) {
 	return tx.Append(event.Header{Replaces: []event.ID{target.ID}, Private: target.Private}, order)
 }
 
-func forgettable(e *event.Event) bool { return e.Kind.IsEntry() || e.Kind == event.KindRoadmap }
+func forgettable(e *event.Event) bool {
+	return e.Kind.IsEntry() || e.Kind == event.KindRoadmap || e.Kind == event.KindBranch
+}
+
+// PurgeFormer erases every replaced version of the roadmap or of a branch's
+// state, and counts them.
+func (tx *Tx) PurgeFormer(kind event.Kind, ref event.Ref) (int, error) {
+	former := tx.Former(kind, ref)
+	for _, e := range former {
+		if _, err := tx.Forget(e, true); err != nil {
+			return 0, err
+		}
+	}
+	return len(former), nil
+}
+
+// PurgeDescription erases what was written about a branch, which each of its
+// states repeats. The branch keeps its status, its place and its entries.
+func (tx *Tx) PurgeDescription(b *Branch) error {
+	if state := b.State; state.Description != purgedText || state.Reason != "" || state.Tags != nil || len(tx.Heads(event.KindBranch, b.Ref)) > 1 {
+		state.Description, state.Reason, state.Tags, state.Status = purgedText, "", nil, b.Status()
+		if _, err := tx.SetBranch(b.Ref, state); err != nil {
+			return err
+		}
+	}
+	_, err := tx.PurgeFormer(event.KindBranch, b.Ref)
+	return err
+}
 
 // keepMerged repeats a merge without its summary, so that purging the summary
 // does not undo the merge.
@@ -82,6 +110,10 @@ func (tx *Tx) erase(seq int64, e *event.Event) {
 	}
 	tx.db.Exec(`UPDATE events SET salt = NULL, body = NULL WHERE seq = ?`, seq)
 	tx.db.Exec(`DELETE FROM activity WHERE time = ?`, int64(e.Time))
+	if e.Kind == event.KindBranch {
+		tx.db.Exec(`DELETE FROM activity WHERE action = 'BRANCH' AND branch = ?`, e.Branch.Name()) // gcc-mcp's has a time of its own
+		tx.settleBranch(e.Branch)
+	}
 	tx.erased = append(tx.erased, e)
 	tx.SetLocal(scrubKey+e.ID.String(), "due")
 }

@@ -77,6 +77,8 @@ func change(t *testing.T, tx *Tx, random *rand.Rand, known []*event.Event) {
 		_, err = tx.Append(header, &event.Merge{Source: branch()})
 	case n == 4 && len(checkpoints) > 0:
 		_, err = tx.Forget(checkpoints[random.IntN(len(checkpoints))], random.IntN(2) == 0)
+	case n == 6:
+		err = tx.PurgeDescription(tx.BranchByRef(branch()))
 	default:
 		if n == 5 && len(checkpoints) > 0 {
 			header.Replaces = []event.ID{checkpoints[random.IntN(len(checkpoints))].ID}
@@ -124,6 +126,26 @@ func TestOrderOfArrivalDoesNotMatter(t *testing.T) {
 			want = got
 		}
 	}
+}
+
+func TestAPurgedStateStillReplacesEarlierOnes(t *testing.T) {
+	author, reader := newStore(t), newStore(t)
+	write(t, author, func(tx *Tx) {
+		for _, description := range []string{"first", "second", "third"} {
+			if _, err := tx.SetBranch("a", event.BranchState{Description: description, Status: event.Active}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+	states := all(t, author)
+	write(t, reader, func(tx *Tx) {
+		for _, e := range []*event.Event{states[0], states[2], states[1].Purged()} {
+			tx.Add(e)
+		}
+		if b := tx.BranchByRef("a"); b.State.Description != "third" || b.Rivals != nil {
+			t.Errorf("the state is %q, with rivals %v", b.State.Description, b.Rivals)
+		}
+	})
 }
 
 func TestOnlyTheWriterCanPurgeElsewhere(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gcc-toolkit/core/event"
+	"gcc-toolkit/core/legacy"
 	"gcc-toolkit/core/store"
 	"gcc-toolkit/core/text"
 	"gcc-toolkit/core/view"
@@ -59,6 +60,10 @@ func mayQuote(path string, events []*event.Event) (bool, error) {
 	}
 	data, err := os.ReadFile(path)
 	return slices.ContainsFunc(events, func(e *event.Event) bool {
+		// A description is in its branch's files, and in gcc-mcp's list of activity.
+		if e.Kind == event.KindBranch {
+			return name == legacy.ConfigFile || filepath.Base(filepath.Dir(path)) == filepath.Base(view.BranchDir(e.Branch.Name()))
+		}
 		// gcc-mcp quotes a message without its time where a branch starts from it.
 		entry := store.EntryOf(e)
 		return e.Kind == event.KindRoadmap && name == view.RoadmapFile || bytes.Contains(data, []byte(e.Time.String())) ||

@@ -11,18 +11,21 @@ import (
 	"gcc-toolkit/core/workspace"
 )
 
+// branchPrefix makes a branch's name stand where an entry's id would.
+const branchPrefix = "branch:"
+
 var forgetOp = op.New(op.Spec{
 	Command: "forget", Tool: "gcc_forget",
 	Summary: "Leave an entry that is no longer true out of context.",
 	Doc: "Search and show still find it, marked. --purge erases it for good from the database, its log,\n" +
 		"the index, the view and the backups, which takes as long as copying the store.",
-	Examples: []string{"forget 3f9a1c", "forget 3f9a1c --purge", "forget roadmap --purge"},
+	Examples: []string{"forget 3f9a1c", "forget 3f9a1c --purge", "forget roadmap --purge", "forget branch:try/redis --purge"},
 	Effect:   op.LocalWrite, Destructive: true, Lenient: true,
 }, workspace.Writing(forget))
 
 type forgetInput struct {
 	op.Where
-	ID    string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an entry, a roadmap that was replaced, or roadmap for all of those"`
+	ID    string `json:"id" cli:"ID" complete:"id" required:"true" usage:"an entry; roadmap for its replaced versions; branch:NAME for that branch's description, tags and reason"`
 	Purge bool   `json:"-" cli:"--purge" usage:"erase its text; this cannot be undone"`
 }
 
@@ -35,6 +38,9 @@ type forgetOutput struct {
 func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOutput, error) {
 	if strings.TrimSpace(in.ID) == roadmapID {
 		return purgeRoadmaps(m, in.Purge)
+	}
+	if name, ok := strings.CutPrefix(strings.TrimSpace(in.ID), branchPrefix); ok {
+		return purgeDescription(m, name, in.Purge)
 	}
 	e, err := m.Resolve(in.ID)
 	if err != nil {
@@ -50,7 +56,7 @@ func forget(_ context.Context, m *workspace.Memory, in *forgetInput) (*forgetOut
 	if !m.Fate(e.ID).Forgotten || in.Purge && e.Body != nil {
 		_, err = m.Forget(e, in.Purge)
 	}
-	if e.Kind == event.KindRoadmap && in.Purge && len(m.FormerRoadmaps()) > 0 {
+	if e.Kind == event.KindRoadmap && in.Purge && len(m.Former(event.KindRoadmap, "")) > 0 {
 		m.Call.Notify("other replaced roadmaps may hold the same text; 'git gcc forget roadmap --purge' erases them all")
 	}
 	return out, err
@@ -63,12 +69,28 @@ func purgeRoadmaps(m *workspace.Memory, purge bool) (*forgetOutput, error) {
 		return nil, op.BadField("id", "names the roadmap, which is edited and not forgotten").
 			Hintf("take the text out with 'git gcc roadmap --text'; a person can then erase it with 'git gcc forget roadmap --purge'")
 	}
-	former := m.FormerRoadmaps()
-	for _, e := range former {
-		if _, err := m.Forget(e, true); err != nil {
+	n, err := m.PurgeFormer(event.KindRoadmap, "")
+	if err != nil {
+		return nil, err
+	}
+	count := text.Count(n, "replaced version", "replaced versions")
+	return &forgetOutput{done(m, "Purged %s of the roadmap; what 'git gcc roadmap' shows is kept", count), roadmapID, true}, nil
+}
+
+// purgeDescription also reaches a branch that was deleted.
+func purgeDescription(m *workspace.Memory, name string, purge bool) (*forgetOutput, error) {
+	b, err := m.Branch(name)
+	if err != nil {
+		if b = m.FindDeleted(name); b == nil {
 			return nil, err
 		}
 	}
-	count := text.Count(len(former), "replaced version", "replaced versions")
-	return &forgetOutput{done(m, "Purged %s of the roadmap; what 'git gcc roadmap' shows is kept", count), roadmapID, true}, nil
+	if !purge {
+		return nil, op.BadField("id", "names a branch, which is archived or deleted and not forgotten").
+			Hintf("a person can erase its description with 'git gcc forget %s%s --purge'", branchPrefix, name)
+	}
+	if err := m.PurgeDescription(b); err != nil {
+		return nil, err
+	}
+	return &forgetOutput{done(m, "Purged the description of %s; its name and its entries are kept", name), branchPrefix + name, true}, nil
 }
