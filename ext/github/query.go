@@ -101,6 +101,24 @@ func (p *place) pullOf(ctx context.Context, h head, lists ...string) (*pull, err
 	if h.number > 0 {
 		return p.pull(ctx, h.number, lists...)
 	}
+	ours, more, err := p.pullsFrom(ctx, h, lists...)
+	switch {
+	case len(ours) > 0:
+		pr := &ours[max(0, slices.IndexFunc(ours, func(pr pull) bool { return pr.State == "OPEN" }))]
+		return pr, p.complete(ctx, pr, err)
+	case err == nil && lists != nil && more:
+		pr, err := p.pullOf(ctx, h)
+		if pr == nil {
+			return nil, err
+		}
+		return p.pull(ctx, pr.Number, lists...)
+	}
+	return nil, err
+}
+
+// pullsFrom returns the latest pull requests from a head, newest first, and
+// whether there may be more.
+func (p *place) pullsFrom(ctx context.Context, h head, lists ...string) (ours []pull, more bool, err error) {
 	// Many forks can have a branch of one name, and reading them all in full would be costly.
 	first := 100
 	if lists != nil {
@@ -109,21 +127,13 @@ func (p *place) pullOf(ctx context.Context, h head, lists ...string) (*pull, err
 	var data struct {
 		Repository struct{ PullRequests list[pull] }
 	}
-	err := p.GraphQL(ctx, pullsByBranch, p.base.variables(switchOn(lists, api.Variables{"branch": h.branch, "first": first})), &data)
+	err = p.GraphQL(ctx, pullsByBranch, p.base.variables(switchOn(lists, api.Variables{"branch": h.branch, "first": first})), &data)
 	candidates := data.Repository.PullRequests
-	ours := slices.DeleteFunc(candidates.Nodes, func(pr pull) bool { return !strings.EqualFold(pr.HeadRepository.NameWithOwner, h.repo.path()) })
-	switch {
-	case len(ours) > 0:
-		pr := &ours[max(0, slices.IndexFunc(ours, func(pr pull) bool { return pr.State == "OPEN" }))]
-		return pr, p.complete(ctx, pr, err)
-	case err == nil && lists != nil && candidates.PageInfo.HasNextPage:
-		pr, err := p.pullOf(ctx, h)
-		if pr == nil {
-			return nil, err
-		}
-		return p.pull(ctx, pr.Number, lists...)
-	}
-	return nil, err
+	ours = slices.DeleteFunc(candidates.Nodes, func(pr pull) bool {
+		from, _ := pr.from(p)
+		return !from.is(h.repo)
+	})
+	return ours, candidates.PageInfo.HasNextPage, err
 }
 
 func (p *place) pull(ctx context.Context, number int, lists ...string) (*pull, error) {

@@ -43,8 +43,30 @@ func (p *place) ended(ctx context.Context, branch, address string) (_ *handoff.E
 		}
 	}
 	pr, err := there.pullOf(ctx, h)
+	if err == nil && pr != nil && pr.State == "CLOSED" {
+		pr, err = there.survivor(ctx, pr)
+	}
 	if err != nil || pr == nil || pr.State == "OPEN" {
 		return nil, err
 	}
 	return &handoff.Ended{Number: uint64(pr.Number), Address: pr.URL, At: pr.ClosedAt, Merged: pr.State == "MERGED", Commit: pr.MergeCommit.Oid}, nil
+}
+
+// survivor returns the pull request in which a closed one's work went on: another
+// from its branch that is open, or is later and was merged. Else it is that one.
+func (p *place) survivor(ctx context.Context, closed *pull) (*pull, error) {
+	from, exists := closed.from(p)
+	if !exists {
+		return closed, nil
+	}
+	others, _, err := p.pullsFrom(ctx, head{repo: from, branch: closed.HeadRefName})
+	found := closed
+	for _, other := range others {
+		if other.State == "OPEN" {
+			return &other, err
+		} else if other.State == "MERGED" && other.Number > closed.Number {
+			found = &other
+		}
+	}
+	return found, err
 }
