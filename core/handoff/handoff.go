@@ -4,6 +4,7 @@
 package handoff
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -60,12 +61,22 @@ func (l Link) Set(m *workspace.Memory, b *store.Branch, address string) error {
 	return err
 }
 
-// SetNamed is Set for the branch of that name, if there is one.
-func (l Link) SetNamed(m *workspace.Memory, name, address string) error {
-	if b := m.FindBranch(name); name != "" && b != nil {
-		return l.Set(m, b, address)
+// SetNamed is Set for the branch of that name, if there is one, and an address
+// that is open. Work that was abandoned is thereby taken up again.
+func (l Link) SetNamed(ctx context.Context, m *workspace.Memory, name, address string) error {
+	b := m.FindBranch(name)
+	if name == "" || b == nil {
+		return nil
 	}
-	return nil
+	if b.Status() == event.Abandoned {
+		if err := m.Reopen(b); err != nil {
+			return err
+		}
+		if b = m.BranchByRef(b.Ref); m.Repo.Branch(ctx) == name {
+			m.Switch(b)
+		}
+	}
+	return l.Set(m, b, address)
 }
 
 // Task is an issue or a pull request to work on.

@@ -62,6 +62,9 @@ func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, err
 	var since event.Time
 	if slices.ContainsFunc(b.State.Tags, func(tag string) bool { return strings.HasPrefix(tag, string(Pull)) && tag != string(Pull)+pull }) {
 		since = b.State.MergedAt
+		if b.Status() == event.Merged && Pull.Of(b) != pull {
+			b, own = current, false // which has had the checkpoints since
+		}
 	}
 	var latest *store.Entry
 	seen, foreign, reach := 0, false, m.WithMerged(b.Ref)

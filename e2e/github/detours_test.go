@@ -26,3 +26,34 @@ func TestTidyFollowsAReplacedPullRequest(t *testing.T) {
 	p.gcc("pr", "merge", "--method", "squash")
 	p.gcc("tidy").is("branches.0.merged", "true").has("branches.0.outcome", second.URL())
 }
+
+func TestAnOpenPullRequestRevivesItsMemory(t *testing.T) {
+	_, p, pr := proposed(t)
+	pr.Closed = true
+	p.gcc("tidy").is("branches.0.merged", "false")
+	p.gcc("pr", "update")
+	p.gcc("search", "guard").is("results.0.abandoned", "true")
+
+	pr.Closed = false
+	p.gcc("pr", "update")
+	p.gcc("commit", "-m", "Try again").is("branch", branch)
+	pr.Closed = true
+	p.gcc("tidy").is("branches.0.merged", "false")
+
+	p.gcc("pr", "create").is("number", "3")
+	p.gcc("pr", "merge")
+	p.gcc("tidy").is("branches.0.merged", "true")
+	lacks(t, p.Run("git-gcc", "why", "cart.go:4"), "abandoned", "without merging")
+}
+
+func TestWorkGoesOnAfterATidy(t *testing.T) {
+	w, p, _ := proposed(t)
+	p.gcc("pr", "merge")
+	p.gcc("tidy")
+	p.commit("more.go", "package shop\n")
+	p.gcc("commit", "-m", "A second change").is("branch", "main")
+	p.gcc("pr", "create").is("number", "3")
+	p.gcc("pr", "update").is("changed", "false")
+	contains(t, w.repo.Issues[2].Body, "A second change")
+	lacks(t, w.repo.Issues[2].Body, "Guard the total", "Closes #1")
+}

@@ -121,6 +121,6 @@ func (d *draft) open(ctx context.Context, in *createInput) (*publishOutput, erro
 		return nil, err
 	}
 	out := &publishOutput{Done: op.Done{Message: "Opened " + made.URL}, Number: made.Number, URL: made.URL, Created: true, Changed: true}
-	out.Shared = d.share(ctx, made.URL)
+	out.Shared = d.share(ctx, made.URL, true)
 	return out, nil
 }

@@ -154,7 +154,7 @@ func (d *draft) save(ctx context.Context, pr *pull) (*publishOutput, error) {
 			return nil, err
 		}
 	}
-	out.Shared = d.story != nil && d.share(ctx, pr.URL)
+	out.Shared = d.story != nil && d.share(ctx, pr.URL, pr.State == "OPEN")
 	return out, nil
 }
 
@@ -162,13 +162,16 @@ func (p *place) pullPath(pr *pull) string {
 	return fmt.Sprintf("repos/%s/pulls/%d", p.base.path(), pr.Number)
 }
 
-// share links the context branch to the pull request, and sends the memory to
+// share links the context branch to an open pull request, and sends the memory to
 // where the code went. The pull request stands by now, so a failure is only told.
-func (d *draft) share(ctx context.Context, address string) bool {
+func (d *draft) share(ctx context.Context, address string, open bool) bool {
 	if !d.w.Exists() {
 		return false
 	}
-	err := d.w.Write(func(m *workspace.Memory) error { return handoff.Pull.SetNamed(m, d.story.Branch, address) })
+	var err error
+	if open {
+		err = d.w.Write(func(m *workspace.Memory) error { return handoff.Pull.SetNamed(ctx, m, d.story.Branch, address) })
+	}
 	if err == nil {
 		_, err = replica.Push(ctx, d.w, replica.Options{Remote: d.head.remote})
 	}

@@ -124,7 +124,7 @@ func (w *work) link(ctx context.Context, f *forge.Forge, address string) {
 	memory, err := workspace.Open(ctx, &call)
 	if err == nil {
 		defer memory.Close()
-		err = memory.Write(func(m *workspace.Memory) error { return handoff.Pull.SetNamed(m, w.Branch, address) })
+		err = memory.Write(func(m *workspace.Memory) error { return handoff.Pull.SetNamed(ctx, m, w.Branch, address) })
 	}
 	if err != nil {
 		f.Op.Notify("The context branch %s is not linked to it: %v", w.Branch, err)
