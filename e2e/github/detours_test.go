@@ -57,3 +57,14 @@ func TestWorkGoesOnAfterATidy(t *testing.T) {
 	contains(t, w.repo.Issues[2].Body, "A second change")
 	lacks(t, w.repo.Issues[2].Body, "Guard the total", "Closes #1")
 }
+
+func TestAMergedBranchIsNotProposedAgain(t *testing.T) {
+	w, p, _ := proposed(t)
+	p.gcc("pr", "merge", "--method", "squash")
+	p.Run("git", "push", "-q", "origin", ":"+branch)
+	p.gcc("pr", "create").is("created", "false").is("url", pullURL).has("message", "merged")
+	equal(t, "the deleted branch", w.repo.Tip(branch), "")
+
+	p.Run("git", "push", "-q", "origin", "main:release")
+	p.gcc("pr", "create", "--base", "release").is("created", "true")
+}

@@ -42,6 +42,10 @@ func create(ctx context.Context, c *op.Call, in *createInput) (*publishOutput, e
 	if err != nil {
 		return nil, err
 	}
+	// After a squash, GitHub would take the same commits again.
+	if pr != nil && pr.State == "MERGED" && pr.HeadRefOid == p.local.Head(ctx) && cmp.Or(in.Base, pr.BaseRefName) == pr.BaseRefName {
+		return &publishOutput{Done: op.Done{Message: pr.URL + " was merged, and the branch has no commit since"}, Number: pr.Number, URL: pr.URL}, nil
+	}
 	if pr == nil || pr.State != "OPEN" {
 		return d.open(ctx, in)
 	}
