@@ -65,7 +65,7 @@ func Resume(ctx context.Context, w *workspace.Workspace, p Proposal) (r Resumed,
 		if err != nil {
 			return err
 		}
-		story, err := Tell(m, p.Branch, p.Address, "")
+		story, err := Tell(ctx, m, p.Branch, p.Address, "")
 		if err == nil {
 			r.Context, r.Reasoning = found.Rendered, story.Reasoning()
 		}

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -48,12 +49,13 @@ const maxEntries = 5000
 // description is given. It comes from the context branch that is linked to the pull
 // request or named after the git branch. Failing those, the current one gives the
 // entries saved on that git branch.
-func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, error) {
+func Tell(ctx context.Context, m *workspace.Memory, gitBranch, pull, description string) (*Story, error) {
 	current, err := m.Current()
 	if err != nil {
 		return nil, err
 	}
-	s, b := &Story{}, cmp.Or(Pull.Find(m, pull), m.FindBranch(gitBranch))
+	names := NamesOf(ctx, m.Repo, gitBranch).withoutTrunk(ctx, m)
+	s, b := &Story{}, cmp.Or(Pull.Find(m, pull), names.namesake(m))
 	own := b != nil && !m.IsTrunk(b)
 	if !own {
 		b = current
@@ -75,7 +77,7 @@ func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, err
 		if brief.Source != "" || brief.Merge != nil {
 			continue
 		}
-		if !own && brief.Code.Branch != gitBranch {
+		if !own && !names.saved(brief.Code.Branch, brief.Time) {
 			foreign = true
 			continue
 		}
@@ -104,7 +106,7 @@ func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, err
 			return false
 		}
 		entry := store.EntryOf(e) // nil once it is purged
-		return own || entry == nil || entry.Code.Branch == gitBranch
+		return own || entry == nil || names.saved(entry.Code.Branch, entry.Time)
 	}
 	written := sources(description)
 	if id := cmp.Or(written["decisions"], written["tests"]); id != "" {
@@ -115,7 +117,7 @@ func Tell(m *workspace.Memory, gitBranch, pull, description string) (*Story, err
 	s.Partial, s.ownsLater = s.Partial && pull != "", written["later"] != "" && holds(written["later"])
 	for _, dropped := range slices.Backward(m.BranchesWith(event.Abandoned, -1)) {
 		last := m.Latest(dropped.Ref)
-		related := s.Branch != "" && dropped.State.Parent == b.Ref || last != nil && !last.Private && last.Code.Branch == gitBranch
+		related := s.Branch != "" && dropped.State.Parent == b.Ref || last != nil && !last.Private && names.saved(last.Code.Branch, last.Time)
 		if related && dropped.Ref != b.Ref && dropped.State.ArchivedAt >= since {
 			s.Dropped = append(s.Dropped, Point{dropped.State.Description, []string{dropped.State.Reason}})
 		}

@@ -2,6 +2,7 @@ package github_test
 
 import (
 	"testing"
+	"time"
 
 	"gcc-toolkit/e2e/hub"
 )
@@ -67,4 +68,40 @@ func TestAMergedBranchIsNotProposedAgain(t *testing.T) {
 
 	p.Run("git", "push", "-q", "origin", "main:release")
 	p.gcc("pr", "create", "--base", "release").is("created", "true")
+}
+
+func TestARenamedBranchKeepsItsStory(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	p := w.maintainer
+	p.work()
+	p.Run("git", "branch", "-m", "fix/cart")
+	p.gcc("pr", "create")
+	contains(t, w.repo.Issues[1].Body, "Guard the total", "Closes #1")
+
+	p.Run("git", "branch", "-m", "fix/total")
+	p.try("pr", "view").has("message", "fix/cart", "#2")
+	p.try("pr", "create").has("suggestion", "git branch -m fix/total fix/cart")
+	p.Run("git", "branch", "-m", "fix/total", "fix/cart")
+	p.gcc("pr", "merge")
+	p.gcc("tidy").is("branches.0.branch", branch)
+}
+
+func TestARenamedBranchTellsOnlyItsOwnStory(t *testing.T) {
+	p := newWorld(t).maintainer
+	p.gcc("commit", "-m", "Unrelated plans")
+	p.Run("git", "switch", "-qc", "draft")
+	p.gcc("commit", "-m", "An earlier draft")
+	p.Run("git", "switch", "-q", "main")
+	p.Run("git", "branch", "-D", "draft")
+	time.Sleep(time.Second) // a reflog counts in seconds
+	p.Run("git", "switch", "-qc", "draft")
+	p.gcc("commit", "-m", "Guard the total")
+	p.Run("git", "branch", "-m", "guard")
+	body := p.gcc("pr", "create", "--preview").has("body", "Guard the total").Get("body").Str
+	lacks(t, body, "Unrelated", "earlier draft")
+
+	p.Run("git", "switch", "-q", "main")
+	p.Run("git", "branch", "-m", "misplaced")
+	lacks(t, p.gcc("pr", "create", "--preview").Get("body").Str, "Unrelated")
 }

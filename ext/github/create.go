@@ -62,6 +62,9 @@ func create(ctx context.Context, c *op.Call, in *createInput) (*publishOutput, e
 }
 
 func (d *draft) open(ctx context.Context, in *createInput) (*publishOutput, error) {
+	if err := d.checkRenamed(ctx, d.head); err != nil {
+		return nil, err
+	}
 	facts, err := d.facts(ctx)
 	base := cmp.Or(strings.TrimSpace(in.Base), facts.DefaultBranchRef.Name)
 	switch {

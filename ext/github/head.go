@@ -60,3 +60,18 @@ func (p *place) headOf(ctx context.Context, branch string) (head, error) {
 	}
 	return h, nil
 }
+
+// checkRenamed refuses a branch whose open pull request is still under its former
+// name. Git would not push there, and a second pull request is seldom meant.
+func (p *place) checkRenamed(ctx context.Context, h head) error {
+	pushed := strings.TrimPrefix(p.config.Get("branch."+h.local+".merge"), "refs/heads/")
+	if pushed == "" || pushed == h.branch || !slices.Contains(handoff.NamesOf(ctx, p.local, h.local).Former, pushed) {
+		return nil
+	}
+	pr, err := p.pullOf(ctx, head{repo: h.repo, branch: pushed})
+	if err != nil || pr == nil || pr.State != "OPEN" {
+		return err
+	}
+	return op.Errorf(op.Conflict, "%s was renamed from %s, which #%d is open from", h.local, pushed, pr.Number).
+		Hintf("carry on there after 'git branch -m %[1]s %[2]s', or leave it with 'git branch --unset-upstream %[1]s'", h.local, pushed)
+}

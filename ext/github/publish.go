@@ -89,7 +89,7 @@ func (d *draft) compose(ctx context.Context, description string, pr *pull) (err 
 	}
 	d.story = &handoff.Story{Partial: true}
 	err = handoff.ReadIfAny(d.w, func(m *workspace.Memory) (err error) {
-		if d.story, err = handoff.Tell(m, d.head.local, pr.URL, pr.Body); err != nil || d.story.Issue == "" {
+		if d.story, err = handoff.Tell(ctx, m, d.head.local, pr.URL, pr.Body); err != nil || d.story.Issue == "" {
 			return err
 		}
 		if issue, _ := parseRef("issue", d.story.Issue); issue.number > 0 && issue.repo.is(d.base) {

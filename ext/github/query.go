@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -84,7 +85,8 @@ func openPull(ctx context.Context, c *op.Call, in whichPull, lists ...string) (*
 	}
 	pr, err := p.pullOf(ctx, h, lists...)
 	if err == nil && pr == nil {
-		err = op.Errorf(op.NotFound, "%s has no pull request from %s:%s", p.base.path(), h.repo.owner, h.branch).Hintf("give its number, or run 'gh gcc pr create'")
+		absent := op.Errorf(op.NotFound, "%s has no pull request from %s:%s", p.base.path(), h.repo.owner, h.branch).Hintf("give its number, or run 'gh gcc pr create'")
+		err = cmp.Or[error](p.checkRenamed(ctx, h), absent)
 	}
 	return p, pr, err
 }

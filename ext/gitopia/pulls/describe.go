@@ -82,7 +82,7 @@ func findWork(ctx context.Context, f *forge.Forge, base, head *pb.Repository, br
 		address = Address(ctx, f, base, "pulls", pull.Iid)
 	}
 	err = handoff.ReadIfAny(memory, func(m *workspace.Memory) (err error) {
-		w.Story, err = handoff.Tell(m, branch, address, pull.GetDescription())
+		w.Story, err = handoff.Tell(ctx, m, branch, address, pull.GetDescription())
 		return err
 	})
 	if err != nil {
