@@ -105,3 +105,18 @@ func TestARenamedBranchTellsOnlyItsOwnStory(t *testing.T) {
 	p.Run("git", "branch", "-m", "misplaced")
 	lacks(t, p.gcc("pr", "create", "--preview").Get("body").Str, "Unrelated")
 }
+
+func TestARenamedRepositoryIsNoFork(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	p, reviewer := w.maintainer, w.clone("reviewer", w.repo)
+	w.repo.Move("company", "store")
+	p.work()
+	p.gcc("pr", "create").is("created", "true")
+	p.gcc("pr", "create").is("created", "false")
+	p.gcc("pr", "view").is("head", branch)
+	reviewer.gcc("resume", "2").is("branch", branch)
+	p.gcc("pr", "merge")
+	equal(t, "issue closed", w.repo.Issues[0].Closed, true)
+	p.gcc("tidy").is("branches.0.merged", "true")
+}

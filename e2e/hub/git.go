@@ -35,6 +35,16 @@ func (r *Repo) Fork(owner string) *Repo {
 	return fork
 }
 
+// Move gives the repository another owner or name. The old address still leads to it.
+func (r *Repo) Move(owner, name string) {
+	old := r.dir()
+	r.Writers, r.Owner, r.Name = append(r.Writers, r.Owner), owner, name
+	r.hub.repos[r.Path()] = r
+	if err := errors.Join(os.MkdirAll(filepath.Dir(r.dir()), 0o755), os.Rename(old, r.dir()), os.Symlink(r.dir(), old)); err != nil {
+		r.hub.t.Fatal(err)
+	}
+}
+
 // Delete removes the repository. Pull requests from it stay.
 func (r *Repo) Delete() {
 	r.deleted = true

@@ -188,7 +188,7 @@ func (r *Repo) Propose(author, title, body string, from *Repo, head, base string
 
 // closes returns the issues that the description promises to close.
 func (i *Issue) closes() (issues []*Issue) {
-	for _, m := range regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)`).FindAllStringSubmatch(i.Body, -1) {
+	for _, m := range regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:`+regexp.QuoteMeta(i.Repo.Path())+`)?#(\d+)`).FindAllStringSubmatch(i.Body, -1) {
 		if n, _ := strconv.Atoi(m[1]); i.Repo.issue(n) != nil {
 			issues = append(issues, i.Repo.issue(n))
 		}

@@ -127,6 +127,7 @@ func (v viewer) addPull(node object, i *Issue) {
 		"__typename": "PullRequest", "isDraft": i.Draft, "isCrossRepository": i.From != i.Repo, "maintainerCanModify": i.From != i.Repo,
 		"headRefName": i.Head, "headRefOid": i.HeadID, "baseRefName": i.Base, "baseRefOid": i.BaseID,
 		"headRepository": field(func(object) any { return v.repo(i.From) }), "headRepositoryOwner": user(i.From.Owner),
+		"baseRepository":          field(func(object) any { return v.repo(i.Repo) }),
 		"reviewThreads":           each(i.Threads, v.thread),
 		"commits":                 connection{{"commit": object{"oid": i.HeadID, "statusCheckRollup": rollup}}},
 		"statusCheckRollup":       rollup,

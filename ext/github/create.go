@@ -102,9 +102,11 @@ func (d *draft) open(ctx context.Context, in *createInput) (*publishOutput, erro
 		Repo  string `json:"head_repo,omitempty"` // tells apart the forks of one owner
 		Base  string `json:"base"`
 		Draft bool   `json:"draft"`
-	}{Title: d.Title, Body: d.Body, Head: d.head.repo.owner + ":" + d.head.branch, Base: base, Draft: in.Draft}
-	if !d.head.repo.is(d.base) && strings.EqualFold(d.head.repo.owner, d.base.owner) {
-		request.Repo = d.head.repo.path()
+	}{Title: d.Title, Body: d.Body, Head: d.head.branch, Base: base, Draft: in.Draft}
+	if !d.head.repo.is(d.base) {
+		if request.Head = d.head.repo.owner + ":" + d.head.branch; strings.EqualFold(d.head.repo.owner, d.base.owner) {
+			request.Repo = d.head.repo.path()
+		}
 	}
 	var made struct {
 		Number int

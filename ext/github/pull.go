@@ -66,7 +66,7 @@ type pull struct {
 	ClosedAt                                         time.Time
 	MergeCommit                                      struct{ Oid string }
 	BaseRefName, BaseRefOid, HeadRefName, HeadRefOid string
-	HeadRepository                                   struct{ NameWithOwner string } // empty once it is deleted
+	BaseRepository, HeadRepository                   struct{ NameWithOwner string } // empty once it is deleted
 	Mergeable, MergeStateStatus, ReviewDecision      string
 
 	Comments, Reviews list[post]
@@ -90,5 +90,8 @@ func (pr *pull) checks() *list[rollupItem] {
 
 // from returns the repository that the pull request comes from, if it still exists.
 func (pr *pull) from(p *place) (repo, bool) {
+	if pr.HeadRepository.NameWithOwner != "" && pr.HeadRepository == pr.BaseRepository {
+		return p.base, true // as the remotes call it, which a rename leaves behind
+	}
 	return newRepo(p.base.host, pr.HeadRepository.NameWithOwner)
 }

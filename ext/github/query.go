@@ -16,7 +16,7 @@ import (
 const pullFields = `
 fragment pull on PullRequest {
 	id number url title body state isDraft viewerDidAuthor author { login } closedAt mergeCommit { oid }
-	baseRefName baseRefOid headRefName headRefOid headRepository { nameWithOwner }
+	baseRefName baseRefOid headRefName headRefOid baseRepository { nameWithOwner } headRepository { nameWithOwner }
 	mergeable mergeStateStatus reviewDecision
 	comments(first: 100, after: $commentsAfter) @include(if: $comments) { pageInfo { ...more } nodes { ...post } }
 	reviews(first: 100, after: $reviewsAfter) @include(if: $reviews) { pageInfo { ...more } nodes { ...post state } }
