@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -50,6 +51,13 @@ func (c *Checkout) run(ctx context.Context, args ...string) error {
 func (c *Checkout) Commit(ctx context.Context, revision string) string {
 	id, _ := c.Git.Output(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
 	return id
+}
+
+// Ahead counts the commits of HEAD that another commit lacks. It is 0 if that is not here.
+func (c *Checkout) Ahead(ctx context.Context, commit string) int {
+	count, _ := c.Git.Output(ctx, "rev-list", "--count", "--end-of-options", commit+"..HEAD", "--")
+	n, _ := strconv.Atoi(count)
+	return n
 }
 
 // Fetch fetches from a remote or an address.

@@ -120,3 +120,20 @@ func TestARenamedRepositoryIsNoFork(t *testing.T) {
 	equal(t, "issue closed", w.repo.Issues[0].Closed, true)
 	p.gcc("tidy").is("branches.0.merged", "true")
 }
+
+func TestResumeTellsOfAForcePush(t *testing.T) {
+	w, author, _ := proposed(t)
+	author.commit("dropped.go", "package shop\n")
+	author.Run("git", "push", "-q")
+	reviewer := w.clone("reviewer", w.repo)
+	reviewer.gcc("resume", "2")
+
+	author.Run("git", "reset", "-q", "--hard", "HEAD~")
+	for range 2 { // first behind the reviewer's commit, and then beside it
+		author.Run("git", "push", "-qf")
+		reviewer.gcc("resume", "2").has("notices", "1 commit that #2 lacks", "force", "'git reset --keep "+w.repo.Tip(branch)[:12]+"'")
+		author.commit("better.go", w.repo.Tip(branch))
+	}
+	reviewer.Run("git", "reset", "-q", "--keep", w.repo.Tip(branch))
+	lacks(t, reviewer.gcc("resume", "2").Get("notices").Raw, "lacks")
+}

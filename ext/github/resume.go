@@ -105,10 +105,17 @@ func (p *place) checkOut(ctx context.Context, pr *pull) (handoff.Head, error) {
 		_ = checkout.Fetch(ctx, head.Remote, head.Ref) // only so that git status can compare
 	}
 	reached, err := checkout.Follow(ctx, head)
-	if err == nil && !reached {
-		p.call.Notify("%s has local commits or changes in the way, and was not moved to %.12s; 'git pull --rebase' joins them", head.Branch, head.Commit)
+	if err != nil {
+		return head, err
 	}
-	return head, err
+	// Joining the commits that a force push has dropped would bring them back.
+	if extra := checkout.Ahead(ctx, head.Commit); extra > 0 {
+		p.call.Notify("%s has %s that #%d lacks, and was not moved. Keep your own with 'git pull --rebase' and a push; after a force push, drop the old ones with 'git reset --keep %.12s'",
+			head.Branch, text.Count(extra, "commit", "commits"), pr.Number, head.Commit)
+	} else if !reached {
+		p.call.Notify("%s has uncommitted changes in the way, and was not moved to %.12s; run 'git stash', and then this again", head.Branch, head.Commit)
+	}
+	return head, nil
 }
 
 // memoryOf returns the remote of a pull request's head, or nil if that is deleted.
