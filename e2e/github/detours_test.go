@@ -137,3 +137,18 @@ func TestResumeTellsOfAForcePush(t *testing.T) {
 	reviewer.Run("git", "reset", "-q", "--keep", w.repo.Tip(branch))
 	lacks(t, reviewer.gcc("resume", "2").Get("notices").Raw, "lacks")
 }
+
+func TestResumeStaysOnTheBranchOfYourOwnFork(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	p := w.clone("contributor", w.repo)
+	p.work()
+	p.Run("git", "remote", "add", "fork", w.repo.Fork("contributor").URL())
+	p.Run("git", "config", "remote.origin.gh-resolved", "base")
+	p.Run("git", "push", "-qu", "fork", "HEAD")
+	p.gcc("pr", "create")
+	p.gcc("resume").is("branch", branch)
+
+	w.maintainer.Run("git", "remote", "add", "theirs", w.repo.Issues[1].From.URL())
+	w.maintainer.gcc("resume", pullURL).is("branch", "pr/2")
+}
