@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
@@ -151,7 +152,11 @@ func (c *Checkout) Diff(ctx context.Context, out io.Writer, remote, base, head s
 		}
 	}
 	args := []string{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--end-of-options", base + "..." + head, "--"}
-	return borrower.Git.Stream(ctx, out, append(args, paths...)...)
+	err := borrower.Git.Stream(ctx, out, append(args, paths...)...)
+	if err != nil && disk.Exists(filepath.Join(c.Repo.CommonDir, "shallow")) {
+		return op.Errorf(git.Failed, "%v", err).Hintf("this shallow clone may lack the commit where the branches part; run 'git fetch --unshallow'")
+	}
+	return err
 }
 
 // Template returns the first of the committed files, whatever the case of its

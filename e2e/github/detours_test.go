@@ -152,3 +152,23 @@ func TestResumeStaysOnTheBranchOfYourOwnFork(t *testing.T) {
 	w.maintainer.Run("git", "remote", "add", "theirs", w.repo.Issues[1].From.URL())
 	w.maintainer.gcc("resume", pullURL).is("branch", "pr/2")
 }
+
+func TestAnAnswerThatIsNotAboutTheWorkSaysSo(t *testing.T) {
+	w, p, pr := proposed(t)
+	pr.AddCheck(hub.Check{Name: "test", Conclusion: "success"})
+	p.gcc("checks").is("notices", "")
+	p.gcc("checks", "--name", "lint").is("state", "none").has("notices.0", `no check has "lint"`)
+	p.gcc("pr", "diff", "--path", "carts.go").has("notices", "top of the repository")
+	p.commit("more.go", "package shop\n")
+	p.gcc("checks").is("state", "passed").has("notices", "1 commit", "git push")
+
+	p.Run("git", "switch", "-q", "main")
+	p.commit("later.go", "package shop\n")
+	p.Run("git", "push", "-q")
+	p.gcc("checks", "2").is("notices", "")
+	shallow := w.clone("reviewer", w.repo)
+	shallow.Run("git", "fetch", "-q", "--depth=1")
+	shallow.try("pr", "diff", "2").has("suggestion", "git fetch --unshallow")
+	shallow.Run("git", "fetch", "-q", "--unshallow")
+	shallow.gcc("pr", "diff", "2").has("content", "+\tif len(items) == 0 {")
+}

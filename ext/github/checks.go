@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"gcc-toolkit/core/handoff"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/secret"
 	"gcc-toolkit/core/text"
@@ -95,6 +96,11 @@ func showChecks(ctx context.Context, c *op.Call, in *checksInput) (*checksOutput
 	if err != nil {
 		return nil, err
 	}
+	if h, err := p.headOf(ctx, ""); err == nil && h.leadsTo(p, pr) {
+		if n := handoff.NewCheckout(c, p.local).Ahead(ctx, pr.HeadRefOid); n > 0 {
+			c.Notify("these checks leave out %s that #%d does not have yet; run 'git push', and then this again", text.Count(n, "commit", "commits"), pr.Number)
+		}
+	}
 	out, started := &checksOutput{SHA: pr.HeadRefOid}, time.Now()
 	for pause := time.Second; ; pause = min(2*pause, 15*time.Second) {
 		if out.Checks, err = p.checks(ctx, pr.HeadRefOid); err != nil {
@@ -113,6 +119,8 @@ func showChecks(ctx context.Context, c *op.Call, in *checksInput) (*checksOutput
 	}
 	if out.State = none; len(out.Checks) > 0 {
 		out.State = out.Checks[0].State
+	} else if in.Name != "" {
+		c.Notify("no check has %.100q in its name; leave the name out to see them all", in.Name)
 	}
 	out.Checks, out.Omitted = op.NonNil(out.Checks[:min(len(out.Checks), maxChecks)]), max(0, len(out.Checks)-maxChecks)
 	p.explain(ctx, out.Checks)

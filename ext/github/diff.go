@@ -41,6 +41,9 @@ func diff(ctx context.Context, c *op.Call, in *diffInput) (diffOutput, error) {
 	page, err := runner.FirstPage(func(out io.Writer) error {
 		return handoff.NewCheckout(c, p.local).Diff(ctx, out, p.reach(p.base), pr.BaseRefOid, pr.HeadRefOid, in.Paths)
 	})
+	if err == nil && page.Content == "" && len(in.Paths) > 0 {
+		c.Notify("#%d changes nothing there; paths start at the top of the repository, as pr view lists them", pr.Number)
+	}
 	return diffOutput{page}, err
 }
 
