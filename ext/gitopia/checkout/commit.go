@@ -18,8 +18,8 @@ import (
 
 // Change is a file that differs from the last commit.
 type Change struct {
-	Path             string // from the top, with slashes
-	staged, unstaged bool
+	Path                      string // from the top, with slashes
+	staged, unstaged, deleted bool
 }
 
 // Changes returns the changes to the files and folders named, or to all. It
@@ -33,7 +33,7 @@ func (c *Checkout) Changes(ctx context.Context, paths ...string) (changes []Chan
 			return nil, op.Errorf(op.Conflict, "%.200q has a conflict that is not resolved", path).Hintf("resolve it, and run 'git add' on it")
 		case strings.HasSuffix(path, "/"):
 		case len(paths) == 0 || slices.ContainsFunc(paths, func(named string) bool { return named == "." || strings.HasPrefix(path+"/", named+"/") }):
-			changes = append(changes, Change{path, state[0] != ' ' && state[0] != '?', state[1] != ' '})
+			changes = append(changes, Change{path, state[0] != ' ' && state[0] != '?', state[1] != ' ', strings.Contains(state, "D")})
 		}
 	}
 	return changes, err

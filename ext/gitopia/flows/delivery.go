@@ -38,7 +38,7 @@ type delivery struct {
 }
 
 func newDelivery(ctx context.Context, f *forge.Forge, c *checkout.Checkout, field string, branch *string, message string) (d *delivery, err error) {
-	d = &delivery{Checkout: c, f: f, message: strings.TrimSpace(message)}
+	d = &delivery{Checkout: c, f: f, message: f.Mask(strings.TrimSpace(message))}
 	*branch, err = c.Branch(ctx, field, *branch)
 	if err = cmp.Or(c.Settled(), err); err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (d *delivery) survey(ctx context.Context) (touched []string, fingerprint st
 		}
 		touched = checkout.EditedPaths(pending)
 	}
-	changes, err := d.Changes(ctx, d.paths...)
+	changes, err := d.Sweep(ctx, d.paths...)
 	if err != nil {
 		return nil, "", err
 	}

@@ -146,6 +146,17 @@ func (f *Forge) mask(msgs []proto.Message) {
 			}
 		}
 	}
+	f.tellMasked(masked)
+}
+
+// Mask returns other prose that is to be published, with its credentials masked.
+func (f *Forge) Mask(s string) string {
+	clean, masked := secret.Mask(s)
+	f.tellMasked(masked)
+	return clean
+}
+
+func (f *Forge) tellMasked(masked int) {
 	if masked > 0 {
 		f.Op.Notify("Masked %s, as the chain is public and keeps everything.", text.Count(masked, "credential", "credentials"))
 	}
