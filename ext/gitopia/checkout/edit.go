@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -68,6 +69,9 @@ func (c *Checkout) Plan(edits []Edit) (planned []Edit, err error) {
 // Pending checks planned edits against the branch that is checked out, and
 // returns those that would change a file.
 func (c *Checkout) Pending(ctx context.Context, edits []Edit) (pending []Edit, _ error) {
+	if len(edits) == 0 {
+		return nil, nil
+	}
 	root, err := os.OpenRoot(c.Repo.Top)
 	if err != nil {
 		return nil, err
@@ -97,7 +101,23 @@ func (c *Checkout) Pending(ctx context.Context, edits []Edit) (pending []Edit, _
 		}
 		pending = append(pending, e)
 	}
-	return pending, c.checkIgnored(ctx, EditedPaths(edits))
+	paths := EditedPaths(edits)
+	return pending, cmp.Or(c.checkSubmodules(ctx, paths), c.checkIgnored(ctx, paths))
+}
+
+// checkSubmodules refuses a path in a submodule, whose folder may be empty.
+func (c *Checkout) checkSubmodules(ctx context.Context, paths []string) error {
+	entries, err := c.Git.Records(ctx, "ls-files", "--stage", "-z")
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry, "160000 ") {
+			continue
+		}
+		_, folder, _ := strings.Cut(entry, "\t")
+		if i := slices.IndexFunc(paths, func(path string) bool { return strings.HasPrefix(path, folder+"/") }); i >= 0 {
+			return op.Errorf(Escapes, "%.200q is in the submodule %.200q", paths[i], folder).Hintf("change it in a clone of that repository")
+		}
+	}
+	return err
 }
 
 // checkWay refuses a path through a symlink, which could lead into .git without
