@@ -27,7 +27,7 @@ var branchOp = forge.New(op.Spec{
 	Command:  "branch create",
 	Tool:     "create_feature_branch",
 	Summary:  "Make a local branch, and switch to it.",
-	Doc:      "One that exists is only switched to. Uncommitted changes come along.",
+	Doc:      "One that exists, here or as last fetched from origin, is only switched to. Uncommitted changes come along.",
 	Examples: []string{"branch create fix/discount --base main"},
 	Effect:   op.LocalWrite, Rehearses: true,
 }, func(ctx context.Context, f *forge.Forge, in *branchInput) (*branched, error) {
@@ -41,7 +41,11 @@ var branchOp = forge.New(op.Spec{
 	}
 	var from string
 	message := "Switched to " + branch + ", which was there already."
-	if c.Tip(ctx, branch) == "" {
+	switch pushed := c.Commit(ctx, "refs/remotes/origin/"+branch); {
+	case c.Tip(ctx, branch) != "":
+	case pushed != "":
+		from, message = pushed, fmt.Sprintf("Switched to %s, as origin has it, at %.8s.", branch, pushed)
+	default:
 		if from, err = startOf(ctx, c, strings.TrimSpace(in.Base)); err != nil {
 			return nil, err
 		}

@@ -132,6 +132,12 @@ func (s *submission) run(ctx context.Context) (*pulls.Created, error) {
 		if err := s.commit(ctx); err != nil {
 			return nil, err
 		}
+		// The base may have merged the branch since it was last fetched.
+		if s.files == 0 && s.Commit(ctx, s.baseBranch.Sha) == "" {
+			if _, err := s.start(); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if s.Contains(ctx, s.baseBranch.Sha, s.tip) {
 		return nil, op.Errorf(op.InvalidInput, "%s has nothing that %s lacks, so it was not pushed", s.branch, s.baseBranch.Name).Hintf("change a file")
