@@ -113,5 +113,5 @@ var updateMembersOp = forge.Write(op.Spec{
 	case m.Admin == me:
 		return forge.Sending(forge.Saying("Changed the members of group %d.", m.GroupId), m), nil
 	}
-	return f.Propose(me, m.Admin, "Change the members", m)
+	return f.Propose(ctx, me, m.Admin, "Change the members", m)
 })

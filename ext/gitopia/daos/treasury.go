@@ -34,6 +34,6 @@ var spendOp = forge.Write(op.Spec{
 	if err != nil {
 		return nil, err
 	}
-	return f.Propose(me, policy, fmt.Sprintf("Pay %s to %s", node.Coins(amount), f.Node.Name(ctx, recipient)),
+	return f.Propose(ctx, me, policy, fmt.Sprintf("Pay %s to %s", node.Coins(amount), f.Node.Name(ctx, recipient)),
 		&pb.MsgDaoTreasurySpend{Admin: policy, Id: dao.Address, Recipient: recipient, Amount: amount})
 })

@@ -35,11 +35,41 @@ func (f *Forge) Gate(ctx context.Context, repo *pb.Repository, requires func(*pb
 	return f.Node.Admin(ctx, dao.GroupId)
 }
 
-// Propose plans a proposal of messages that a DAO's policy signs. It votes for
-// it, and runs it at once if that vote is enough.
-func (f *Forge) Propose(me, policy, title string, msgs ...proto.Message) (*Plan, error) {
+// Undecided returns a policy's proposals that can still run, and whose only
+// message is a wanted one.
+func (f *Forge) Undecided(ctx context.Context, policy string, wanted func(proto.Message) bool) ([]*group.Proposal, error) {
+	return f.Node.Proposals(policy).Where(func(p *group.Proposal) bool {
+		live := p.Status == group.ProposalStatus_PROPOSAL_STATUS_SUBMITTED || p.Status == group.ProposalStatus_PROPOSAL_STATUS_ACCEPTED
+		return live && p.ExecutorResult == group.ProposalExecutorResult_PROPOSAL_EXECUTOR_RESULT_NOT_RUN &&
+			len(p.Messages) == 1 && wanted(msg.Unpack(p.Messages)[0])
+	}).All(ctx)
+}
+
+// Propose is [Forge.ProposeAnew], unless the same proposal is undecided: a second
+// would split the votes, or else do the thing twice.
+func (f *Forge) Propose(ctx context.Context, me, policy, title string, m proto.Message) (*Plan, error) {
+	plan, err := f.ProposeAnew(me, policy, title, m)
+	if err != nil {
+		return nil, err
+	}
+	same, err := f.Undecided(ctx, policy, func(other proto.Message) bool { return proto.Equal(other, m) })
+	if len(same) == 0 || err != nil {
+		return plan, err
+	}
+	known, id := tx.Request{Identity: plan.Known()}, same[0].Id
+	if me != tx.Nobody { // it may be that of an earlier run, which did not see it land
+		_, err = f.Resume(ctx, known)
+	}
+	return &Plan{Request: known, Done: func(*tx.Receipt) (op.Result, error) {
+		return Outcome(&tx.Receipt{}, id, nil, "Proposal %d asks for this already, so no other was made.", id)
+	}}, err
+}
+
+// ProposeAnew plans a proposal of a message that a DAO's policy signs. It votes
+// for it, and runs it at once if that vote is enough.
+func (f *Forge) ProposeAnew(me, policy, title string, m proto.Message) (*Plan, error) {
 	title = text.Clip(title, 255)
-	return f.Submit(&group.MsgSubmitProposal{GroupPolicyAddress: policy, Proposers: []string{me}, Title: title, Summary: title, Exec: group.Exec_EXEC_TRY}, msgs)
+	return f.Submit(&group.MsgSubmitProposal{GroupPolicyAddress: policy, Proposers: []string{me}, Title: title, Summary: title, Exec: group.Exec_EXEC_TRY}, []proto.Message{m})
 }
 
 // Submit plans a proposal, which is to carry the messages.

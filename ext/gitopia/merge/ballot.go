@@ -3,12 +3,10 @@ package merge
 import (
 	"context"
 	"errors"
-	"slices"
 
 	group "cosmossdk.io/api/cosmos/group/v1"
 	"google.golang.org/protobuf/proto"
 
-	"gcc-toolkit/chain/msg"
 	"gcc-toolkit/chain/pb"
 	"gcc-toolkit/chain/tx"
 	"gcc-toolkit/ext/gitopia/forge"
@@ -27,7 +25,10 @@ type ballot struct {
 func (b *ballot) ask(ctx context.Context, direct tx.Request) (asked bool, err error) {
 	wanted := direct.Msgs[0].(*pb.MsgInvokeMergePullRequest)
 	b.receipt = &tx.Receipt{}
-	open, err := b.f.Node.Proposals(b.policy).Where(func(p *group.Proposal) bool { return isOpenFor(p, wanted) }).All(ctx)
+	open, err := b.f.Undecided(ctx, b.policy, func(proposed proto.Message) bool {
+		m, ok := proposed.(*pb.MsgInvokeDaoMergePullRequest)
+		return ok && m.RepositoryId == wanted.RepositoryId && m.Iid == wanted.Iid && m.BaseCommitSha == wanted.BaseCommitSha
+	})
 	if err != nil {
 		return false, err
 	}
@@ -59,7 +60,7 @@ func (b *ballot) ask(ctx context.Context, direct tx.Request) (asked bool, err er
 }
 
 func (b *ballot) propose(ctx context.Context, direct tx.Request, m *pb.MsgInvokeMergePullRequest) error {
-	plan, err := b.f.Propose(m.Creator, b.policy, b.title,
+	plan, err := b.f.ProposeAnew(m.Creator, b.policy, b.title,
 		&pb.MsgInvokeDaoMergePullRequest{Admin: b.policy, RepositoryId: m.RepositoryId, Iid: m.Iid, Provider: m.Provider, BaseCommitSha: m.BaseCommitSha})
 	if err != nil {
 		return err
@@ -72,15 +73,4 @@ func (b *ballot) propose(ctx context.Context, direct tx.Request, m *pb.MsgInvoke
 	err = b.receipt.Decode(&made)
 	b.id = made.ProposalId
 	return err
-}
-
-// isOpenFor reports whether a proposal asks for this merge and nothing else, and
-// can still run.
-func isOpenFor(p *group.Proposal, wanted *pb.MsgInvokeMergePullRequest) bool {
-	live := []group.ProposalStatus{group.ProposalStatus_PROPOSAL_STATUS_SUBMITTED, group.ProposalStatus_PROPOSAL_STATUS_ACCEPTED}
-	if len(p.Messages) != 1 || !slices.Contains(live, p.Status) || p.ExecutorResult != group.ProposalExecutorResult_PROPOSAL_EXECUTOR_RESULT_NOT_RUN {
-		return false
-	}
-	m, ok := msg.Unpack(p.Messages)[0].(*pb.MsgInvokeDaoMergePullRequest)
-	return ok && m.RepositoryId == wanted.RepositoryId && m.Iid == wanted.Iid && m.BaseCommitSha == wanted.BaseCommitSha
 }

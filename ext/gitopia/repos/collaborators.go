@@ -65,7 +65,7 @@ var admitOp = forge.Write(op.Spec{
 	case err != nil:
 		return nil, err
 	case policy != "":
-		return f.Propose(me, policy, fmt.Sprintf("Give %s the role %s in %s", in.User, in.Role, repo.Name),
+		return f.Propose(ctx, me, policy, fmt.Sprintf("Give %s the role %s in %s", in.User, in.Role, repo.Name),
 			&pb.MsgUpdateDaoRepositoryCollaborator{Admin: policy, RepositoryId: repo.Address(), User: user, Role: in.Role})
 	default:
 		return forge.Sending(forge.Saying("%s has the role %s in %s.", in.User, in.Role, &in.Repo),
@@ -84,7 +84,7 @@ var dismissOp = forge.Write(op.Spec{
 	case err != nil:
 		return nil, err
 	case policy != "":
-		return f.Propose(me, policy, fmt.Sprintf("Remove %s from %s", in.User, repo.Name),
+		return f.Propose(ctx, me, policy, fmt.Sprintf("Remove %s from %s", in.User, repo.Name),
 			&pb.MsgRemoveDaoRepositoryCollaborator{Admin: policy, RepositoryId: repo.Address(), User: user})
 	default:
 		return forge.Sending(forge.Saying("%s has no role in %s now.", in.User, &in.Repo),

@@ -78,6 +78,12 @@ var releaseOp = forge.Write(op.Spec{
 	if _, err := f.Node.Branch(ctx, repo, m.Target); err != nil {
 		return nil, op.AsError(err).Hintf("the target must be a branch, not a commit")
 	}
+	switch same, err := f.Node.Releases(repo).Where(func(r *pb.Release) bool { return r.TagName == m.TagName })(ctx, 0, 1); {
+	case err != nil:
+		return nil, err
+	case len(same) > 0:
+		return nil, op.Errorf(op.Conflict, "%s has a release of %s already", &in.Repo, m.TagName)
+	}
 	if m.Provider, err = f.Provider(ctx, in.Provider); err != nil {
 		return nil, err
 	}
@@ -85,7 +91,7 @@ var releaseOp = forge.Write(op.Spec{
 	case err != nil:
 		return nil, err
 	case policy != "":
-		return f.Propose(me, policy, "Release "+m.TagName+" of "+repo.Name, &pb.MsgDaoCreateRelease{
+		return f.Propose(ctx, me, policy, "Release "+m.TagName+" of "+repo.Name, &pb.MsgDaoCreateRelease{
 			Admin: policy, RepositoryId: m.RepositoryId, TagName: m.TagName, Target: m.Target, Name: m.Name,
 			Description: m.Description, Draft: m.Draft, PreRelease: m.PreRelease, IsTag: m.IsTag, Provider: m.Provider,
 		})
