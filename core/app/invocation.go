@@ -73,6 +73,12 @@ func (inv *invocation) command(act action) *cli.Command {
 	return command
 }
 
+// argumentReader is an input whose arguments may say more than their parameters
+// hold, as a link does. It keeps the rest, and returns the parameter's part.
+type argumentReader interface {
+	Argument(param, typed string) string
+}
+
 // bind sets the positional parameters, and checks that none required is missing.
 func (inv *invocation) bind(args []string) error {
 	for _, s := range inv.slots {
@@ -88,6 +94,9 @@ func (inv *invocation) bind(args []string) error {
 			taken = []string{strings.Join(taken, " ")}
 		}
 		for _, value := range taken {
+			if in, ok := inv.input.(argumentReader); ok {
+				value = in.Argument(s.param.Name, value)
+			}
 			if err := s.Set(value); err != nil {
 				return fmt.Errorf("%s %w", s.Label(), err)
 			}

@@ -63,6 +63,22 @@ func (r *Repo) URL(section string, number uint64) string {
 	return page
 }
 
+// Argument lets the command line give an issue or a pull request by its [Repo.URL],
+// which then names the repository too. It returns the number, or else what was typed.
+func (r *Repo) Argument(param, typed string) string {
+	section := map[string]string{"issue_iid": "issues", "pull_iid": "pulls"}[param]
+	page, err := url.Parse(strings.TrimSpace(typed))
+	if section == "" || err != nil || !strings.EqualFold(page.Host, "gitopia.com") {
+		return typed
+	}
+	parts := strings.Split(strings.TrimPrefix(page.Path, "/"), "/")
+	if len(parts) < 4 || parts[2] != section {
+		return typed
+	}
+	r.Owner, r.Name, r.Path = parts[0], parts[1], ""
+	return parts[3]
+}
+
 // ParseRepo is [address.Repo].
 func ParseRepo(s string) (owner, name string, err error) { return address.Repo(s) }
 
