@@ -49,7 +49,7 @@ func readFile(home string) (found file, err error) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			return file{}, op.Errorf(op.InvalidInput, "cannot read the settings in %s: %v", place, err)
+			return file{}, op.Errorf(op.InvalidInput, "cannot read the settings in %s: %v", place, err).Hintf("correct that file, or move it away")
 		case found.path == "":
 			found = file{place, values}
 		case !maps.Equal(found.values, values):

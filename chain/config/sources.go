@@ -56,7 +56,7 @@ func (from sources) apply(settings []setting) error {
 	}
 	for _, s := range settings {
 		if err := from.applyOne(s); err != nil {
-			return op.Errorf(op.InvalidInput, "%v", err)
+			return op.Errorf(op.InvalidInput, "%v", err).Hintf("correct that setting, or remove it")
 		}
 	}
 	return nil
