@@ -225,6 +225,15 @@ func (m *Merge) start(ctx context.Context, stale *node.Offer) (*Merged, error) {
 
 // check returns a provider that has found the branches to merge cleanly.
 func (m *Merge) check(ctx context.Context) (*provider.Provider, error) {
+	if m.Provider != "" {
+		active, err := m.Call.Node.Storage.ActiveProviders(ctx, &storage.ProvidersRequest{})
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(active.Providers, func(p *storage.Provider) bool { return p.Creator == m.Provider }) {
+			return nil, op.BadField("provider", "%.80q is not the address of an active one", m.Provider).Hintf("leave it out, and the quickest is asked")
+		}
+	}
 	return provider.From(ctx, m.Providers, func(p *provider.Provider) (*provider.Provider, error) {
 		if p.Address == "" || m.Provider != "" && p.Address != m.Provider {
 			return nil, p.Failf("is not the provider to ask")
