@@ -75,7 +75,7 @@ func TestOptionsTakeValuesAsGitSays(t *testing.T) {
 
 // A page can start or end anywhere, and holds the repository's own text.
 func FuzzParse(f *testing.F) {
-	f.Add("# branch.ab +1 -2\x002 R. N... 1 1 1 a b R100 new\x00old\x00u UU\x00")
+	f.Add("# branch.ab +1 -2\n2 R. N... 1 1 1 a b R100 new\t\"old\"\nu UU\n")
 	f.Add("1\t2\ta.txt\n-\t-\tb.png\n\ndiff --git")
 	f.Add("abc\ndate\nauthor\n\nmessage\x00*\tmain\tabc\t\t\t\n")
 	f.Fuzz(func(t *testing.T, page string) {

@@ -18,7 +18,8 @@ func chooseView(j *runner.Job) {
 	case j.Effect != op.Read:
 		return
 	case j.Command == "status" && j.Only("untracked-files", "ignored", "ignore-submodules", "branch", "no-renames"):
-		j.Prepend("--porcelain=v2", "--branch", "-z")
+		// With -z the paths would not start at cwd, and a page could end inside a rename.
+		j.Prepend("--porcelain=v2", "--branch")
 		noteOperation(j)
 	case j.Command == "log" && j.Only("max-count", "skip", "since", "after", "until", "before", "author", "committer", "grep", "S", "G",
 		"regexp-ignore-case", "merges", "no-merges", "first-parent", "not", "all", "branches", "tags", "remotes", "reverse", "follow"):
@@ -64,6 +65,7 @@ func (program) Parse(view, page string) (data any, rest string) {
 type status struct {
 	Branch   string `json:"branch,omitempty"`
 	Upstream string `json:"upstream,omitempty"`
+	Gone     bool   `json:"upstream_gone,omitempty"`
 	Ahead    int    `json:"ahead,omitempty"`
 	Behind   int    `json:"behind,omitempty"`
 	Clean    bool   `json:"clean"`
@@ -78,30 +80,25 @@ type status struct {
 func parseStatus(page string) (any, string) {
 	var s status
 	var rest strings.Builder
-	for page != "" {
-		var record string
-		record, page, _ = strings.Cut(page, "\x00")
-		kind, value, _ := strings.Cut(record, " ")
+	for record := range strings.Lines(page) {
+		kind, value, _ := strings.Cut(strings.TrimSuffix(record, "\n"), " ")
 		width := map[string]int{"1": 8, "2": 9, "u": 10}[kind]
 		fields := strings.SplitN(value, " ", width)
 		switch {
 		case kind == "#":
 			s.readHeader(value)
 		case kind == "?":
-			s.Untracked = append(s.Untracked, value)
+			s.Untracked = append(s.Untracked, unquote(value))
 		case kind == "!":
-			s.Ignored = append(s.Ignored, value)
+			s.Ignored = append(s.Ignored, unquote(value))
 		case width == 0 || len(fields) < width || len(fields[0]) != 2:
-			rest.WriteString(record + "\n")
+			rest.WriteString(record)
 		case kind == "u":
-			s.Conflicted = append(s.Conflicted, fields[0]+" "+fields[width-1])
+			s.Conflicted = append(s.Conflicted, fields[0]+" "+unquote(fields[width-1]))
 		default:
-			var from string
-			if kind == "2" {
-				from, page, _ = strings.Cut(page, "\x00")
-			}
-			s.Staged = appendChange(s.Staged, fields[0][:1], from, fields[width-1])
-			s.Unstaged = appendChange(s.Unstaged, fields[0][1:], from, fields[width-1])
+			path, from, _ := strings.Cut(fields[width-1], "\t")
+			s.Staged = appendChange(s.Staged, fields[0][:1], unquote(from), unquote(path))
+			s.Unstaged = appendChange(s.Unstaged, fields[0][1:], unquote(from), unquote(path))
 		}
 	}
 	s.Clean = s.Branch != "" && len(s.Staged)+len(s.Unstaged)+len(s.Conflicted)+len(s.Untracked) == 0
@@ -113,12 +110,21 @@ func (s *status) readHeader(header string) {
 	case "branch.head":
 		s.Branch = value
 	case "branch.upstream":
-		s.Upstream = value
+		s.Upstream, s.Gone = value, true // unless the counts follow
 	case "branch.ab":
+		s.Gone = false
 		ahead, behind, _ := strings.Cut(value, " -")
 		s.Ahead, _ = strconv.Atoi(ahead)
 		s.Behind, _ = strconv.Atoi(behind)
 	}
+}
+
+// unquote undoes the quoting that git gives a path with unusual characters.
+func unquote(path string) string {
+	if plain, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+		return plain
+	}
+	return path
 }
 
 func appendChange(changes []string, letter, from, path string) []string {
@@ -175,7 +181,7 @@ func parseDiff(page string) (any, string) {
 		if !binary && (errAdded != nil || errDeleted != nil) || binary && files == nil && !strings.Contains(rest, "\nBinary files ") {
 			break
 		}
-		files, page = append(files, changedFile{f[2], int(added), int(deleted), binary}), rest
+		files, page = append(files, changedFile{unquote(f[2]), int(added), int(deleted), binary}), rest
 	}
 	if files == nil {
 		return nil, page
