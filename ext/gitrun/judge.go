@@ -3,6 +3,7 @@ package gitrun
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,12 +52,25 @@ func (program) Judge(ctx context.Context, j *runner.Job, a *runner.Attempt) runn
 		return runner.Verdict{Holds: true}
 	}
 	output := a.Stderr
-	if j.Effect != op.Read { // conflicts are reported on stdout, where a read has the user's own text
+	switch {
+	case a.Status == 1 && j.Command == "commit":
+		output = withoutHooks(a.Stderr) + a.Stdout
+	case a.Status == 1 && j.Command == "push":
+		output = withoutHooks(a.Stderr + a.Stdout)
+	case j.Effect != op.Read: // conflicts are reported on stdout, where a read has the user's own text
 		output += a.Stdout
 	}
 	cause := runner.Diagnose(symptoms, output)
 	repeatable := j.Command == "fetch" || j.Command == "ls-remote" || j.Command == "clone"
 	return runner.Verdict{Cause: cause, Retry: repeatable && cause.Code == runner.Unavailable}
+}
+
+// withoutHooks keeps the lines that read as git's own. The others come from a
+// project's linters and tests, which can say anything.
+func withoutHooks(output string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(output)), func(line string) bool {
+		return !slices.ContainsFunc([]string{"fatal: ", "error: ", "remote: ", " ! ", "!\t", "Aborting "}, func(start string) bool { return strings.HasPrefix(line, start) })
+	}), "")
 }
 
 // isAnswer reports whether the exit status means "no" or "they differ".
