@@ -91,8 +91,11 @@ func (j *Job) report(r *Result, a *Attempt, v Verdict, timeout time.Duration) er
 	case v.Holds && a.Status != 0:
 		r.Notes = append(r.Notes, "nothing changed: the wanted state was checked, and holds")
 	case a.TimedOut:
-		return op.Errorf(op.Timeout, "%s was stopped after %s", name, timeout).
-			Hintf("%s", cmp.Or(v.Cause.Hint, "give a longer timeout, or ask for less"))
+		hint := "give a longer timeout, or ask for less"
+		if j.Effect != op.Read {
+			hint = "part or all of it may have been done: look before trying again with a longer timeout"
+		}
+		return op.Errorf(op.Timeout, "%s was stopped after %s", name, timeout).Hintf("%s", cmp.Or(v.Cause.Hint, hint))
 	case !*r.Success:
 		e := op.Errorf(cmp.Or(v.Cause.Code, failedCode(a.Status)), "%s failed with status %d", name, a.Status).Hintf("%s", v.Cause.Hint)
 		if v.Cause.Wait > 0 {
