@@ -1,6 +1,7 @@
 package github_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -171,4 +172,18 @@ func TestAnAnswerThatIsNotAboutTheWorkSaysSo(t *testing.T) {
 	shallow.try("pr", "diff", "2").has("suggestion", "git fetch --unshallow")
 	shallow.Run("git", "fetch", "-q", "--unshallow")
 	shallow.gcc("pr", "diff", "2").has("content", "+\tif len(items) == 0 {")
+}
+
+func TestPublishingAfterAnAmend(t *testing.T) {
+	_, p, _ := proposed(t)
+	p.Run("git", "commit", "-q", "--amend", "-m", "Guard the total")
+	p.try("pr", "create").is("error_code", "CONFLICT").has("suggestion", "'git push --force-with-lease origin HEAD:"+branch+"'")
+	p.Run("git", "push", "-q", "--force-with-lease", "origin", "HEAD:"+branch)
+	p.gcc("pr", "create").is("created", "false")
+}
+
+func TestEveryPageNamesTheAuthor(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Open("reporter", "Empty carts crash", "").Comment("stranger", strings.Repeat("A long comment.\n", 400))
+	contains(t, w.maintainer.Run("gh-gcc", "issue", "view", "1", "--budget", "500", "--page", "2"), "stranger")
 }

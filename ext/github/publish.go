@@ -123,8 +123,11 @@ func (d *draft) push(ctx context.Context) error {
 	err := checkout.Push(ctx, d.head.remote, d.head.local, d.head.branch)
 	if failed, ok := errors.AsType[*git.Error](err); ok {
 		if strings.Contains(failed.Stderr, "[rejected]") {
-			return op.Errorf(op.Conflict, "%v", err).
-				Hintf("the remote branch has other commits; run 'git pull --rebase %s %s' first", git.Remote{Name: d.head.remote}, d.head.branch)
+			hint := "the remote branch has other commits; run 'git pull --rebase %[1]s %[2]s' first"
+			if strings.Contains(failed.Stderr, "(non-fast-forward)") { // they are known here
+				hint += " or, after your own rebase or amend, 'git push --force-with-lease %[1]s HEAD:%[2]s'"
+			}
+			return op.Errorf(op.Conflict, "%v", err).Hintf(hint, git.Remote{Name: d.head.remote}, d.head.branch)
 		}
 		return op.Errorf(git.Failed, "%v", err).Hintf("let git use your login with 'gh auth setup-git' or, without write access, run 'gh repo fork --remote'")
 	}

@@ -36,8 +36,8 @@ func quote(p *op.Page, s string) {
 }
 
 func writeRemarks(p *op.Page, remarks []remark) {
-	for _, r := range remarks {
-		if !r.Continued {
+	for i, r := range remarks {
+		if i == 0 || !r.Continued {
 			p.Line("  %s %s", op.Name.Of(r.By), op.Faint.Of(strings.TrimSpace(r.State+" "+r.Date)))
 		}
 		quote(p, r.Body)
