@@ -51,7 +51,7 @@ func formerNames(ctx context.Context, repo *git.Repo, path string) []string {
 // with: a whole folder where git no longer has that one, and else the file.
 func formerPlaces(ctx context.Context, repo *git.Repo, folder string) []string {
 	names := []string{folder}
-	for revision := "HEAD"; folder != "."; {
+	for revision := "HEAD"; ; {
 		whole, remains := rename{}, map[string]bool{}
 		for _, r := range foundingRenames(ctx, repo, revision, folder) {
 			inner, arrived := strings.CutPrefix(r.to, folder+"/")
@@ -68,11 +68,10 @@ func formerPlaces(ctx context.Context, repo *git.Repo, folder string) []string {
 			names = append(names, r.from)
 		}
 		if whole.from == "" {
-			break
+			return names
 		}
 		folder, revision = whole.from, whole.before()
 	}
-	return names
 }
 
 func tracks(ctx context.Context, repo *git.Repo, path string) bool {
