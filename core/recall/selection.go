@@ -139,7 +139,7 @@ func (s *selection) reach() store.Reach {
 // where it can be seen, so an abandoned experiment takes nothing with it.
 func (s *selection) holds(e *store.Entry) bool {
 	fate := s.m.Fate(e.ID)
-	return !fate.Forgotten && !slices.ContainsFunc(fate.SupersededBy, func(later *event.Event) bool {
+	return !fate.Forgotten && !slices.ContainsFunc(slices.Concat(fate.SupersededBy, fate.Dropped), func(later *event.Event) bool {
 		return s.lineage.Has(later) || !s.lineage.Has(e.Event) && later.Branch == e.Branch
 	})
 }
@@ -191,6 +191,7 @@ func (s *selection) note(e *store.Entry, room int) *Note {
 	const maxItems, subject = 20, 160
 	note := &Note{Item: NewItem(s.m.Tx, e), entry: e}
 	note.Branch = e.Branch.Name()
+	note.Superseded, note.SupersededBy = false, nil // it holds here, whatever another branch says
 	if s.Budget > 0 {
 		note.Tags, note.Files = note.Tags[:min(len(note.Tags), maxItems)], note.Files[:min(len(note.Files), maxItems)]
 	}

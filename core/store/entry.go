@@ -192,21 +192,42 @@ func (tx *Tx) BranchOf(key index.Key) event.Ref {
 type Fate struct {
 	Forgotten    bool
 	SupersededBy []*event.Event // oldest first
+	// Dropped are the corrections that went with an experiment, and count only there.
+	Dropped []*event.Event
 }
 
 // Fate returns what has become of an event.
 func (tx *Tx) Fate(id event.ID) (fate Fate) {
+	corrected := func(by *event.Event) {
+		if tx.dropped(by, id) {
+			fate.Dropped = append(fate.Dropped, by)
+		} else {
+			fate.SupersededBy = append(fate.SupersededBy, by)
+		}
+	}
 	for _, later := range tx.Replacements(id) {
 		switch later.Kind {
 		case event.KindForget:
 			if order := content[*event.Forget](tx, later); order != nil && order.By != nil && tx.Event(*order.By) != nil {
-				fate.SupersededBy = append(fate.SupersededBy, tx.Event(*order.By))
+				corrected(tx.Event(*order.By))
 			} else {
 				fate.Forgotten = true
 			}
 		case event.KindCheckpoint:
-			fate.SupersededBy = append(fate.SupersededBy, later)
+			corrected(later)
 		}
 	}
 	return fate
+}
+
+// dropped reports whether a correction was made on another branch than what it
+// corrects, and that branch was given up without merging it.
+func (tx *Tx) dropped(correction *event.Event, of event.ID) bool {
+	b := tx.BranchByRef(correction.Branch)
+	if status := b.Status(); status != event.Abandoned && status != event.Deleted {
+		return false
+	}
+	merged, _ := tx.LastMerge(b.Ref, b.State.MergedInto)
+	old := tx.Event(of)
+	return merged < correction.Clock && old != nil && old.Branch != b.Ref
 }
