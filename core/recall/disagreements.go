@@ -17,6 +17,9 @@ func (s *selection) disagreements(yield func(pick) bool) {
 	if heads := s.m.Heads(event.KindRoadmap, ""); heads.Rivals() != nil {
 		lines = append(lines, s.rivalRoadmaps(heads))
 	}
+	if rival := s.m.RivalName(); rival != "" {
+		lines = append(lines, fmt.Sprintf("The project is named %q, but also %q elsewhere. Settle it with init.", s.frame.Project, rival))
+	}
 	for _, b := range s.m.DisputedBranches() {
 		lines = append(lines, s.rivalStates(b))
 	}

@@ -73,6 +73,19 @@ func (tx *Tx) NamedProject() (*event.Project, event.Time) {
 	return nil, 0
 }
 
+// RivalName returns another name that a clone gave the project without seeing
+// the one in force, or "".
+func (tx *Tx) RivalName() string {
+	heads := tx.Heads(event.KindProject, "")
+	for _, e := range heads.Rivals() {
+		named, rival := content[*event.Project](tx, heads[0]), content[*event.Project](tx, e)
+		if named != nil && rival != nil && rival.Name != named.Name {
+			return rival.Name
+		}
+	}
+	return ""
+}
+
 // Former returns the versions of a thing that have been replaced, and are not
 // yet erased.
 func (tx *Tx) Former(kind event.Kind, ref event.Ref) (versions []*event.Event) {

@@ -63,7 +63,7 @@ func initialize(ctx context.Context, c *op.Call, in *initInput) (out *initOutput
 }
 
 func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
-	if named, _ := m.NamedProject(); named != nil {
+	if named, _ := m.NamedProject(); named != nil && m.RivalName() == "" {
 		type details struct {
 			Dir string `json:"gcc_directory"`
 		}
@@ -76,7 +76,7 @@ func nameProject(m *workspace.Memory, in *initInput) (*initOutput, error) {
 			Hintf("leave the policy out; a person can run 'git gcc track on --ack-sensitive-context-risk'")
 	}
 	project := &event.Project{Name: strings.TrimSpace(in.Name), Description: strings.TrimSpace(in.Description)}
-	e, err := m.Append(event.Header{}, project)
+	e, err := m.Append(event.Header{Replaces: m.Heads(event.KindProject, "").IDs()}, project)
 	if err != nil {
 		return nil, err
 	}
