@@ -191,7 +191,10 @@ func (s *selection) note(e *store.Entry, room int) *Note {
 	const maxItems, subject = 20, 160
 	note := &Note{Item: NewItem(s.m.Tx, e), entry: e}
 	note.Branch = e.Branch.Name()
-	note.Superseded, note.SupersededBy = false, nil // it holds here, whatever another branch says
+	// A correction out of reach is worth a mention only if the entry's own branch has taken it.
+	if note.Superseded && !slices.ContainsFunc(s.m.Fate(e.ID).SupersededBy, s.m.WithMerged(e.Branch).Has) {
+		note.Superseded, note.SupersededBy = false, nil
+	}
 	if s.Budget > 0 {
 		note.Tags, note.Files = note.Tags[:min(len(note.Tags), maxItems)], note.Files[:min(len(note.Files), maxItems)]
 	}
