@@ -88,6 +88,9 @@ func changeRoadmap(m *workspace.Memory, in *roadmapInput) (err error) {
 			Hintf("add or tick goals instead, or edit .GCC/main.md")
 	}
 	if in.Text != "" {
+		if strings.TrimSpace(in.Text) == "" {
+			return op.BadField("text", "is blank, and would replace the whole roadmap").Hintf("leave it out or, to start afresh, give '## Goals'")
+		}
 		edited, replaces = roadmap.WithoutMerges(text.LF(in.Text)), heads.IDs()
 	}
 	edited = roadmap.AddGoals(edited, in.Add)
