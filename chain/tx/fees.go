@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"gcc-toolkit/chain/coin"
+	"gcc-toolkit/chain/ledger"
 	"gcc-toolkit/core/op"
 )
 
@@ -56,6 +57,18 @@ func (c *Call) fund(ctx context.Context, d *draft) (err error) {
 
 func cannotPay(addr, format string, args ...any) error {
 	return op.Errorf(Unfunded, "%s %s", addr, fmt.Sprintf(format, args...)).Hintf("send it some LORE, or try 'git gitopia user grant'")
+}
+
+func (c *Call) checkCaps(fee coin.Coins, used ledger.Usage) error {
+	switch today := used.Fees.Add(fee); {
+	case fee.Exceeds(c.Config.MaxFee):
+		return op.Errorf(OverCap, "the fee would be %s, over the cap of %s for one transaction", fee, c.Config.MaxFee).
+			Hintf("nothing was sent; a person can raise GITOPIA_MAX_FEE, or choose another node")
+	case today.Exceeds(c.Config.MaxFeePerDay):
+		return op.Errorf(OverCap, "the fees of the last 24 hours would come to %s, over the cap of %s", today, c.Config.MaxFeePerDay).
+			Hintf("nothing was sent; wait, or a person can raise GITOPIA_MAX_FEE_PER_DAY")
+	}
+	return nil
 }
 
 // gasPrice is the user's, or else the usual one unless the node wants more.

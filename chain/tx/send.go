@@ -80,8 +80,13 @@ func (c *Call) Clear(ctx context.Context, r Request) error {
 	if err != nil {
 		return err
 	}
-	nothing := func(context.Context, *draft, ledger.Usage) error { return nil }
-	return c.decide(ctx, d, nothing, func(*verdict) error { return nil })
+	// The fee is not known yet. This is less than a push needs, and enough to
+	// reject the offer of one that turns out to be over a cap.
+	const smallGas = 150_000
+	estimate := func(_ context.Context, d *draft, used ledger.Usage) error {
+		return c.checkCaps(c.fee(d.purse.price, smallGas), used)
+	}
+	return c.decide(ctx, d, estimate, func(*verdict) error { return nil })
 }
 
 // Resume waits for an earlier run's transaction with the request's identity, and

@@ -44,15 +44,11 @@ func (c *Call) simulate(ctx context.Context, d *draft, used ledger.Usage) error 
 	const mostGas = 1 << 50
 	e.Gas = min(gas, mostGas) * 18 / 10
 	e.Fee = c.fee(p.price, e.Gas)
-	switch today := used.Fees.Add(e.Fee); {
-	case e.Fee.Exceeds(c.Config.MaxFee):
-		return op.Errorf(OverCap, "the fee would be %s, over the cap of %s for one transaction", e.Fee, c.Config.MaxFee).
-			Hintf("nothing was sent; a person can raise GITOPIA_MAX_FEE, or choose another node")
-	case today.Exceeds(c.Config.MaxFeePerDay):
-		return op.Errorf(OverCap, "the fees of the last 24 hours would come to %s, over the cap of %s", today, c.Config.MaxFeePerDay).
-			Hintf("nothing was sent; wait, or a person can raise GITOPIA_MAX_FEE_PER_DAY")
-	case !p.granted && e.Fee.Add(outlay(d.Msgs)).Exceeds(p.balance):
-		return cannotPay(d.signer.Wallet, "has %s, and needs %s with the fee", p.balance, e.Fee.Add(outlay(d.Msgs)))
+	if err := c.checkCaps(e.Fee, used); err != nil {
+		return err
+	}
+	if needed := e.Fee.Add(outlay(d.Msgs)); !p.granted && needed.Exceeds(p.balance) {
+		return cannotPay(d.signer.Wallet, "has %s, and needs %s with the fee", p.balance, needed)
 	}
 	return nil
 }
