@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/tx"
@@ -44,6 +46,11 @@ func (c Checkout) Run(ctx context.Context, remote string, args ...string) (strin
 	self, err := program()
 	if err != nil {
 		return "", err
+	}
+	if c.Call.Op.Terminal != nil { // git runs out of the terminal's reach, and would go on alone
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
 	}
 	// Git looks for a helper among its aliases too. With a name of its own, this
 	// one is used whatever else is installed. Submodules would inherit it.

@@ -3,6 +3,8 @@
 package transport_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -59,6 +61,26 @@ func (p *project) interrupt(when moment, args ...string) {
 	default:
 		p.t.Fatalf("git %v ended before the moment: %v\n%s", args, err, &out)
 	}
+}
+
+// Ctrl-C reaches only the command, which must end its git and leave no folder.
+func TestInterruptedClone(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.git("push", "origin", "main")
+	reached, resume := p.Providers[0].Pause(provider.Fetch)
+	target := filepath.Join(t.TempDir(), "copy")
+	cmd := p.owner.Command("git", "gitopia", "repo", "clone", p.url, target)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	var out strings.Builder
+	cmd.Stderr = &out // so that Wait lasts until all have closed it
+	check(t, cmd.Start())
+	<-reached
+	check(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGINT))
+	equal(t, "it failed", cmd.Wait() != nil, true)
+	_, err := os.Stat(target)
+	resume()
+	equal(t, "the folder is gone", os.IsNotExist(err), true)
 }
 
 func TestKilledPush(t *testing.T) {
