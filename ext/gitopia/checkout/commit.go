@@ -152,6 +152,13 @@ func (c *Checkout) Record(ctx context.Context, message string, paths []string) (
 		_, err = c.Git.Output(ctx, args...)
 		return len(ours), err
 	}
+	// Git takes a part of the changes from the worktree, whatever is staged.
+	for _, change := range staged {
+		if change.deleted && named[change.Path] && disk.IsFile(filepath.Join(c.Repo.Top, change.Path)) {
+			return 0, op.Errorf(op.Conflict, "%.200q is taken out of git but kept here, and a commit of only some changes would put it back", change.Path).
+				Hintf("commit all that is staged, or unstage the rest")
+		}
+	}
 	for i, path := range ours {
 		ours[i] = ":(literal)" + path
 	}
