@@ -177,8 +177,8 @@ func TestAnAnswerThatIsNotAboutTheWorkSaysSo(t *testing.T) {
 func TestPublishingAfterAnAmend(t *testing.T) {
 	_, p, _ := proposed(t)
 	p.Run("git", "commit", "-q", "--amend", "-m", "Guard the total")
-	p.try("pr", "create").is("error_code", "CONFLICT").has("suggestion", "'git push --force-with-lease origin HEAD:"+branch+"'")
-	p.Run("git", "push", "-q", "--force-with-lease", "origin", "HEAD:"+branch)
+	p.try("pr", "create").is("error_code", "CONFLICT").has("suggestion", "'git push --force-with-lease --force-if-includes origin HEAD:"+branch+"'")
+	p.Run("git", "push", "-q", "--force-with-lease", "--force-if-includes", "origin", "HEAD:"+branch)
 	p.gcc("pr", "create").is("created", "false")
 }
 

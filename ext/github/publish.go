@@ -125,7 +125,7 @@ func (d *draft) push(ctx context.Context) error {
 		if strings.Contains(failed.Stderr, "[rejected]") {
 			hint := "the remote branch has other commits; run 'git pull --rebase %[1]s %[2]s' first"
 			if strings.Contains(failed.Stderr, "(non-fast-forward)") { // they are known here
-				hint += " or, after your own rebase or amend, 'git push --force-with-lease %[1]s HEAD:%[2]s'"
+				hint += " or, after your own rebase or amend, 'git push --force-with-lease --force-if-includes %[1]s HEAD:%[2]s'"
 			}
 			return op.Errorf(op.Conflict, "%v", err).Hintf(hint, git.Remote{Name: d.head.remote}, d.head.branch)
 		}

@@ -18,7 +18,7 @@ var symptoms = []runner.Symptom{
 		"resolve the conflicts, add the files and continue; or use --abort"),
 	runner.Shows("would be overwritten|you have unstaged changes", op.Conflict, "merge_error", "commit or stash the local changes first"),
 	runner.Shows("non-fast-forward", op.Conflict, "remote_error",
-		"the branches have diverged: pull --rebase, then try again; but after your own rebase or amend, push --force-with-lease"),
+		"the branches have diverged: pull --rebase, then try again; but after your own rebase or amend, push --force-with-lease --force-if-includes"),
 	runner.Shows("(fetch first)|(stale info)|divergent branches|not possible to fast-forward", op.Conflict, "remote_error",
 		"the branches have diverged: pull --rebase, then try again"),
 	{Phrases: "returned error: 429|rate limit", Cause: runner.Cause{Code: op.RateLimited, Type: "rate_limit_error", Hint: "wait 60 s, then try again", Wait: time.Minute}},
