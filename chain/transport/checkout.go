@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"gcc-toolkit/chain/address"
 	"gcc-toolkit/chain/tx"
@@ -49,7 +47,7 @@ func (c Checkout) Run(ctx context.Context, remote string, args ...string) (strin
 	}
 	if c.Call.Op.Terminal != nil { // git runs out of the terminal's reach, and would go on alone
 		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop = proc.Interruptible(ctx)
 		defer stop()
 	}
 	// Git looks for a helper among its aliases too. With a name of its own, this

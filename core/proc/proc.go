@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -52,6 +54,12 @@ func (c Command) Run(ctx context.Context) (status int, err error) {
 		return -1, err // a daemon that a hook left holding the pipes is no failure
 	}
 	return exitStatus(cmd.ProcessState), nil
+}
+
+// Interruptible returns a context that ends when the process is told to, so that
+// it can first end its children and finish what it must.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 var located sync.Map

@@ -5,14 +5,13 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
 )
 
 // InvalidCwd is the code that the SMCP plugins give a folder that is not there.
@@ -86,7 +85,7 @@ func runCommand[P Program](m Manual) *op.Op {
 		Effect:   op.RemoteWrite, Destructive: true, OpenWorld: true, Rehearses: true, SpeltSwitches: true, Wraps: true,
 	}, func(ctx context.Context, c *op.Call, in *commandInput[P]) (op.Result, error) {
 		// The child is in a group of its own, where Ctrl-C does not reach it.
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := proc.Interruptible(ctx)
 		defer stop()
 		started := time.Now()
 		r, dir, err := in.run(ctx, c)

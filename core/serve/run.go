@@ -7,11 +7,10 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
 )
 
 // Run serves as the settings say, once [Server.Configure] has accepted them,
@@ -36,7 +35,7 @@ func (s *Server) Run(ctx context.Context, set *Settings, terminal *op.Terminal) 
 			return fmt.Errorf("cannot use the audit log: %w", err)
 		}
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := proc.Interruptible(ctx)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 

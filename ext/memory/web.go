@@ -2,11 +2,9 @@ package memory
 
 import (
 	"context"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"gcc-toolkit/core/op"
+	"gcc-toolkit/core/proc"
 	"gcc-toolkit/core/workspace"
 	"gcc-toolkit/ext/memory/web"
 )
@@ -37,7 +35,7 @@ func browse(ctx context.Context, c *op.Call, in *webInput) (op.Streamed, error) 
 	}
 	c.Dir = w.Top // which entries' paths are relative to
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := proc.Interruptible(ctx)
 	defer stop()
 	site := web.Site{Call: c, Reads: map[string]*op.Op{
 		"status": statusOp, "list": listOp, "timeline": timelineOp, "search": searchOp, "why": whyOp, "show": showOp, "roadmap": roadmapOp,
