@@ -18,9 +18,9 @@ import (
 
 // Edit is the whole of a file, or its deletion.
 type Edit struct {
-	Path    string `json:"path" required:"true" max:"4096"`
-	Mode    string `json:"mode" required:"true" enum:"create,modify,delete"`
-	Content string `json:"content"`
+	Path    string  `json:"path" required:"true" max:"4096"`
+	Mode    string  `json:"mode" required:"true" enum:"create,modify,delete"`
+	Content *string `json:"content"`
 }
 
 func (e Edit) deletes() bool { return e.Mode == "delete" }
@@ -61,6 +61,10 @@ func (c *Checkout) Plan(edits []Edit) (planned []Edit, err error) {
 			}
 			taken[name] = name == e.Path
 		}
+		if e.Content == nil && e.Mode == "modify" { // which would empty the file
+			return nil, op.BadField("files", "has no content for %.200q", e.Path).Hintf("give the whole of the file, or the mode delete")
+		}
+		e.Content = cmp.Or(e.Content, new(string))
 		planned = append(planned, e)
 	}
 	return planned, nil
@@ -94,8 +98,8 @@ func (c *Checkout) Pending(ctx context.Context, edits []Edit) (pending []Edit, _
 		case e.deletes():
 		case !info.Mode().IsRegular():
 			return nil, op.Errorf(Escapes, "%.200q is a symlink or the like, and is not written through", e.Path).Hintf("name the file that it leads to")
-		case info.Size() == int64(len(e.Content)):
-			if now, err := root.ReadFile(e.Path); err == nil && string(now) == e.Content {
+		case info.Size() == int64(len(*e.Content)):
+			if now, err := root.ReadFile(e.Path); err == nil && string(now) == *e.Content {
 				continue
 			}
 		}
@@ -171,7 +175,7 @@ func (c *Checkout) Apply(ctx context.Context, edits []Edit) error {
 		if e.deletes() {
 			err = root.Remove(e.Path)
 		} else if err = root.MkdirAll(path.Dir(e.Path), 0o777); err == nil {
-			err = root.WriteFile(e.Path, []byte(e.Content), 0o666)
+			err = root.WriteFile(e.Path, []byte(*e.Content), 0o666)
 		}
 		if err != nil {
 			return err

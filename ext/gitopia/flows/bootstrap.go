@@ -158,14 +158,14 @@ func (b *founding) firstFiles() (files []checkout.Edit) {
 	in := b.in
 	if in.Readme {
 		about, _ := secret.Mask(in.Description)
-		files = append(files, checkout.Edit{Path: "README.md", Content: strings.TrimSpace("# "+in.Name+"\n\n"+text.MarkdownLine(about)) + "\n"})
+		files = append(files, checkout.Edit{Path: "README.md", Content: new(strings.TrimSpace("# "+in.Name+"\n\n"+text.MarkdownLine(about)) + "\n")})
 	}
 	if in.Gitignore == nil && in.Template != "" || in.Gitignore != nil && *in.Gitignore {
 		content, known := gitignore(in.Template)
 		if !known {
 			b.f.Op.Notify("There is no template %.40q, so the .gitignore is the generic one.", in.Template)
 		}
-		files = append(files, checkout.Edit{Path: ".gitignore", Content: content})
+		files = append(files, checkout.Edit{Path: ".gitignore", Content: &content})
 	}
 	return files
 }
