@@ -112,6 +112,16 @@ func (c *Checkout) CanSwitch(ctx context.Context, branch string) error {
 	return err
 }
 
+// MayTake reports whether a pull request's branch on a remote may be checked out
+// under its own name. A local one that follows nothing is other work, unless the
+// pull request is the user's, or they are on that branch.
+func (c *Checkout) MayTake(ctx context.Context, config git.Config, remote, branch string, authored bool) bool {
+	if tracks := config.Get("branch." + branch + ".remote"); tracks != "" {
+		return tracks == remote
+	}
+	return authored || c.Repo.Branch(ctx) == branch || c.Commit(ctx, "refs/heads/"+branch) == ""
+}
+
 // Follow checks out a head whose commit has been fetched. It reports false if
 // the branch has local commits or changes that keep it from reaching that commit.
 func (c *Checkout) Follow(ctx context.Context, head Head) (reached bool, err error) {

@@ -241,6 +241,21 @@ func TestTheMemoryServerFollowsToTheNextIssue(t *testing.T) {
 	contains(t, call("gcc_commit", `{"message": "Discounts stack"}`), `"branch":"2-add-discounts"`)
 }
 
+func TestResumeLeavesOtherWorkOfTheSameName(t *testing.T) {
+	w := newWorld(t)
+	w.report()
+	colleague := w.clone("colleague", w.repo)
+	colleague.Run("git", "switch", "-qc", branch)
+	colleague.commit("other.go", "package shop\n")
+	colleague.gcc("commit", "-m", "Something else")
+	colleague.Run("git", "switch", "-q", "main")
+	w.maintainer.work()
+	w.maintainer.gcc("pr", "create")
+
+	colleague.gcc("resume", "2").is("branch", "pr/2")
+	lacks(t, colleague.gcc("pr", "update", "--preview").Get("body").Str, "Something else")
+}
+
 func TestResumeHarmsNoWork(t *testing.T) {
 	w := newWorld(t)
 	w.report()

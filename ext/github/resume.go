@@ -86,14 +86,13 @@ func (p *place) checkOut(ctx context.Context, pr *pull) (handoff.Head, error) {
 	} else {
 		p.call.Notify("the fork is deleted, and its memory with it; to carry on, run 'git switch -c NAME' and 'gh gcc pr create'")
 	}
+	checkout := handoff.NewCheckout(p.call, p.local)
 	if exists && (from.is(p.base) || head.Remote == "origin" || pr.ViewerDidAuthor && p.remoteOf(from) != nil) {
-		// The branch keeps its name, unless ours of that name leads elsewhere.
 		head.Foreign = false
-		if tracks := p.config.Get("branch." + pr.HeadRefName + ".remote"); tracks == "" || tracks == head.Remote {
+		if checkout.MayTake(ctx, p.config, head.Remote, pr.HeadRefName, pr.ViewerDidAuthor) {
 			head.Branch = pr.HeadRefName
 		}
 	}
-	checkout := handoff.NewCheckout(p.call, p.local)
 	if err := checkout.CanSwitch(ctx, head.Branch); err != nil {
 		return head, err
 	}

@@ -106,8 +106,8 @@ func headOf(ctx context.Context, f *forge.Forge, c *checkout.Checkout, base chec
 	}
 	head = handoff.Head{Branch: fmt.Sprint(handoff.PullPrefix, pull.Number), Remote: from.Name, Ref: "refs/heads/" + branch}
 	head.Foreign = repo.Id != base.Repo.Id && from.Name != "origin"
-	// The branch keeps its name, unless ours of that name leads elsewhere.
-	if tracks := c.Config.Get("branch." + branch + ".remote"); !head.Foreign && (tracks == "" || tracks == from.Name) {
+	me, _ := f.Me() // anyone may resume
+	if !head.Foreign && c.MayTake(ctx, c.Config, from.Name, branch, pull.Creator == me) {
 		head.Branch = branch
 	}
 	return from, head, cmp.Or(c.Settled(), c.CanSwitch(ctx, head.Branch))
