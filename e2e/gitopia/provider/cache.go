@@ -106,6 +106,20 @@ func (p *Provider) open(step Step, id uint64) (cached, error) {
 // CheckStored returns an error unless all that the chain's refs reach is in the
 // repository's approved pack or, for a fork, in its parents'. It uses no cache.
 func (p *Provider) CheckStored(id uint64) error {
+	for {
+		before, err := p.node.Packfile(p.ctx, id)
+		if err != nil {
+			return err
+		}
+		verdict := p.checkStored(id)
+		// A transaction that lands meanwhile pairs the old pack with the new refs.
+		if after, err := p.node.Packfile(p.ctx, id); err != nil || after.GetCid() == before.GetCid() {
+			return errors.Join(verdict, err)
+		}
+	}
+}
+
+func (p *Provider) checkStored(id uint64) error {
 	folder, err := os.MkdirTemp(p.config.Dir, "check")
 	if err != nil {
 		return err
