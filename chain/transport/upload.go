@@ -55,7 +55,7 @@ func (p *push) upload(ctx context.Context, pl *plan, c contents) (offers, error)
 	if failure, ok := errors.AsType[*op.Error](err); ok && failure.Code == node.Unavailable && p.uploaded {
 		failure.Hint = "no ref was changed; try again in a few minutes, as someone else's unfinished push blocks the repository until it expires, " +
 			"and check that the owner can pay for storage"
-		if shallow, _ := p.git.Output(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		if p.git.IsShallow(ctx) {
 			failure.Hint = "this clone is shallow, so if objects are missing, run 'git fetch --unshallow' first; " + failure.Hint
 		}
 	}

@@ -70,6 +70,12 @@ func (r Runner) Stream(ctx context.Context, w io.Writer, args ...string) error {
 	return err
 }
 
+// IsShallow reports whether the repository lacks the start of its history.
+func (r Runner) IsShallow(ctx context.Context) bool {
+	answer, _ := r.Output(ctx, "rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}
+
 func subcommand(args []string) string {
 	for i, arg := range args {
 		if !strings.HasPrefix(arg, "-") && (i == 0 || args[i-1] != "-c") {

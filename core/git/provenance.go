@@ -46,6 +46,16 @@ func (r *Repo) ObjectsAtTips(ctx context.Context, dir string) (objects []File, e
 
 const submoduleMode = "160000"
 
+// Submodules returns the paths of those in a listing by "ls-files --stage -z".
+func Submodules(listing string) (paths []string) {
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		if _, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, submoduleMode+" ") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // ForeignPaths returns the paths under dir that some commit in head's history
 // changes, if that commit is on no branch of a trusted remote and was not made
 // in this clone.

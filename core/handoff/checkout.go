@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"gcc-toolkit/core/disk"
 	"gcc-toolkit/core/event"
 	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
@@ -163,7 +162,7 @@ func (c *Checkout) Diff(ctx context.Context, out io.Writer, remote, base, head s
 	}
 	args := []string{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--end-of-options", base + "..." + head, "--"}
 	err := borrower.Git.Stream(ctx, out, append(args, paths...)...)
-	if err != nil && disk.Exists(filepath.Join(c.Repo.CommonDir, "shallow")) {
+	if err != nil && c.Git.IsShallow(ctx) {
 		return op.Errorf(git.Failed, "%v", err).Hintf("this shallow clone may lack the commit where the branches part; run 'git fetch --unshallow'")
 	}
 	return err

@@ -79,11 +79,9 @@ func (r *repository) submodules(ctx context.Context) []string {
 	dirs := []string{r.Root}
 	for i := 0; i < len(dirs); i++ {
 		index, _ := r.Ask(ctx, "-C", dirs[i], "-c", "core.fsmonitor=false", "ls-files", "--stage", "-z")
-		for entry := range strings.SplitSeq(index, "\x00") {
-			if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "160000 ") {
-				if dir := disk.Resolve(dirs[i], name); !slices.Contains(dirs, dir) && disk.Exists(filepath.Join(dir, ".git")) {
-					dirs = append(dirs, dir)
-				}
+		for _, name := range git.Submodules(index) {
+			if dir := disk.Resolve(dirs[i], name); !slices.Contains(dirs, dir) && disk.Exists(filepath.Join(dir, ".git")) {
+				dirs = append(dirs, dir)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gcc-toolkit/core/git"
 	"gcc-toolkit/core/op"
 	"gcc-toolkit/core/setup"
 )
@@ -111,12 +112,8 @@ func (c *Checkout) Pending(ctx context.Context, edits []Edit) (pending []Edit, _
 
 // checkSubmodules refuses a path in a submodule, whose folder may be empty.
 func (c *Checkout) checkSubmodules(ctx context.Context, paths []string) error {
-	entries, err := c.Git.Records(ctx, "ls-files", "--stage", "-z")
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry, "160000 ") {
-			continue
-		}
-		_, folder, _ := strings.Cut(entry, "\t")
+	index, err := c.Git.Output(ctx, "ls-files", "--stage", "-z")
+	for _, folder := range git.Submodules(index) {
 		if i := slices.IndexFunc(paths, func(path string) bool { return strings.HasPrefix(path, folder+"/") }); i >= 0 {
 			return op.Errorf(Escapes, "%.200q is in the submodule %.200q", paths[i], folder).Hintf("change it in a clone of that repository")
 		}
