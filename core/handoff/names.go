@@ -41,9 +41,13 @@ func NamesOf(ctx context.Context, repo *git.Repo, branch string) Names {
 // withoutTrunk leaves out the trunk, which is renamed to move a misplaced commit,
 // and not to publish all that was noted there.
 func (n Names) withoutTrunk(ctx context.Context, m *workspace.Memory) Names {
+	if n.Former == nil {
+		return n
+	}
+	trunk := m.Repo.Trunk(ctx)
 	n.Former = slices.DeleteFunc(slices.Clone(n.Former), func(name string) bool {
 		b := m.FindBranch(name)
-		return b != nil && m.IsTrunk(b) || name == m.Repo.Trunk(ctx)
+		return b != nil && m.IsTrunk(b) || name == trunk
 	})
 	return n
 }

@@ -16,17 +16,21 @@ import (
 	"gcc-toolkit/ext/gitopia/forge"
 )
 
-// Own lists the pull requests in a state, or in any, that go from the checkout's
-// origin to base, newest first. A stranger's branch may have the name of one of ours.
-func Own(ctx context.Context, f *forge.Forge, base *pb.Repository, state string) (node.Page[*pb.PullRequest], error) {
+// Origin returns the repository of the checkout's origin, or else base. Only its
+// pull requests are ours: a stranger's branch may have the name of one of ours.
+func Origin(ctx context.Context, f *forge.Forge, base *pb.Repository) (*pb.Repository, error) {
 	remotes, err := f.Remotes(ctx, f.Op.Dir)
-	head := base
 	if i := slices.IndexFunc(remotes, func(r forge.Remote) bool { return r.Remote == "origin" }); i >= 0 {
-		head, err = f.Node.Repository(ctx, remotes[i].Owner, remotes[i].Name)
+		return f.Node.Repository(ctx, remotes[i].Owner, remotes[i].Name)
 	}
+	return base, err
+}
+
+// Between lists the pull requests from head to base in a state, or in any, newest first.
+func Between(f *forge.Forge, head, base *pb.Repository, state string) node.Page[*pb.PullRequest] {
 	return f.Node.PullRequests(base, &pb.PullRequestOptions{State: state}).Where(func(p *pb.PullRequest) bool {
 		return p.GetHead().GetRepositoryId() == head.GetId()
-	}), err
+	})
 }
 
 // checkedOut returns the branch of the call's folder, or "".
@@ -56,11 +60,12 @@ func current(ctx context.Context, f *forge.Forge, named *forge.Repo) (base *pb.R
 	if number := resumedFrom(ctx, f, branch); number > 0 {
 		return base, &number, nil
 	}
+	origin, err := Origin(ctx, f, base)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, state := range []string{pb.PullRequest_OPEN.String(), ""} {
-		own, err := Own(ctx, f, base, state)
-		if err != nil {
-			return nil, nil, err
-		}
+		own := Between(f, origin, base, state)
 		switch found, err := own.Where(func(p *pb.PullRequest) bool { return p.GetHead().GetBranch() == branch })(ctx, 0, 2); {
 		case err != nil:
 			return nil, nil, err

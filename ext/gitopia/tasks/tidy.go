@@ -39,11 +39,11 @@ func tidy(ctx context.Context, f *forge.Forge, in *tidyInput) (*handoff.Tidied, 
 	}
 	defer w.Close()
 	own := sync.OnceValues(func() ([]*pb.PullRequest, error) {
-		list, err := pulls.Own(ctx, f, base.Repo, "")
+		origin, err := pulls.Origin(ctx, f, base.Repo)
 		if err != nil {
 			return nil, err
 		}
-		return list.All(ctx)
+		return pulls.Between(f, origin, base.Repo, "").All(ctx)
 	})
 	find := func(branch, address string) (*pb.PullRequest, error) {
 		if number := pulls.NumberAt(ctx, f, base.Repo, "pulls", address); number > 0 {
